@@ -1,0 +1,151 @@
+// The link between a host and the control plane: one outbound socket.io connection, WebSocket only.
+// Times travel as durations, because the two clocks may differ.
+import { z } from 'zod';
+import { deviceKindSchema, enrolmentSchema, platformSchema } from './device.js';
+import { errorCodeSchema } from './errors.js';
+import { fields, nameSchema } from './fields.js';
+import { LIMITS } from './limits.js';
+import { verdictSchema } from './run.js';
+import { type Script, stepResultSchema } from './script.js';
+import { pictureTypeSchema, toolResultSchema } from './tool-result.js';
+
+export const HOST_PROTOCOL = 1;
+export const HOST_NAMESPACE = '/hosts';
+/** socket.io's `maxHttpBufferSize`: a message holds at most one script or one answer. */
+export const HOST_MESSAGE_BYTES = 2 * LIMITS.requestBytes;
+
+/** `POST /api/v1/hosts/join`, with a join token. */
+export const joinRequestSchema = fields({ name: nameSchema });
+export const joinAnswerSchema = z.object({ hostId: z.string(), token: z.string(), mayEnrol: z.boolean() });
+export type JoinAnswer = z.infer<typeof joinAnswerSchema>;
+
+/** socket.io's `auth`. A refusal is a `connect_error` whose `data` is a `Refusal`. */
+export const handshakeSchema = z.object({
+  token: z.string(),
+  protocol: z.int(),
+  /** New each time the host process starts. Only the same process remembers what a command answered. */
+  bootId: z.string().max(100),
+});
+export type Handshake = z.infer<typeof handshakeSchema>;
+
+export interface Refusal {
+  /** Only `unavailable` is worth another try. */
+  code: 'unauthorized' | 'incompatible' | 'unavailable';
+}
+
+export const healthSchema = z.object({ healthy: z.boolean(), reason: z.string().max(2000).optional() });
+export type Health = z.infer<typeof healthSchema>;
+
+export const deviceReportSchema = z.object({
+  /** Stable on this host: a UDID, an adb serial, or the name given to a bare WDA. */
+  serial: nameSchema,
+  name: nameSchema,
+  platform: platformSchema,
+  kind: deviceKindSchema,
+  model: nameSchema.optional(),
+  osVersion: nameSchema.optional(),
+  health: healthSchema,
+  /** Honoured only when the host joined with a token that may enrol. */
+  enrolment: enrolmentSchema.optional(),
+});
+export type DeviceReport = z.infer<typeof deviceReportSchema>;
+
+/** All the devices that the host has now. Sent on each connection and after each change. */
+export const registrationSchema = z.object({ devices: z.array(deviceReportSchema).max(1000) });
+export type Registration = z.infer<typeof registrationSchema>;
+
+export interface Welcome {
+  /** `leaseId` is the device's live lease. The host drops any other that it holds up to `epoch`, and cleans up. */
+  devices: { serial: string; id: string; enrolled: boolean; epoch: number; leaseId?: string }[];
+  heartbeatMs: number;
+  /** How long the host may go on working unheard. The server waits longer before it gives a phone away. */
+  graceMs: number;
+}
+
+/** A host takes up a lease with its first command, and refuses an epoch below the highest it has seen. */
+export interface LeaseGrant {
+  leaseId: string;
+  serial: string;
+  epoch: number;
+  /** The only apps that may be seen and touched. Absent means all. */
+  apps?: string[];
+}
+
+/** Sent again with the same `commandId`, it is answered from memory and not redone. */
+export interface Command extends LeaseGrant {
+  commandId: string;
+  deadlineMs: number;
+  tool: string;
+  args: Record<string, unknown>;
+}
+
+/** A name for `PUT /api/v1/host/leases/:leaseId/artifacts/:name`. Hosts make them unique. */
+export const artifactNameSchema = z.string().regex(/^[a-z0-9][a-z0-9._-]{0,119}$/i);
+
+/** A tool's result as it crosses the link: pictures are uploaded first, and named here. */
+export const commandResultSchema = toolResultSchema.extend({
+  pictures: z.array(z.object({ name: artifactNameSchema, mimeType: pictureTypeSchema })).optional(),
+});
+export type CommandResult = z.infer<typeof commandResultSchema>;
+
+/** Acknowledged once it is in the host's journal; sent again, it is not run again. Its news comes as events. */
+export interface AttemptOrder extends LeaseGrant {
+  attemptId: string;
+  deadlineMs: number;
+  script: Script;
+}
+
+export const hostEventSchema = z.discriminatedUnion('type', [
+  z.object({
+    type: z.literal('call'),
+    leaseId: z.string(),
+    tool: z.string(),
+    summary: z.string(),
+    code: errorCodeSchema.optional(),
+    durationMs: z.number(),
+  }),
+  z.object({ type: z.literal('step'), leaseId: z.string(), attemptId: z.string(), step: stepResultSchema }),
+  z.object({
+    type: z.literal('verdict'),
+    leaseId: z.string(),
+    attemptId: z.string(),
+    verdict: verdictSchema,
+    reason: z.string().optional(),
+    durationMs: z.number(),
+  }),
+]);
+export type HostEvent = z.infer<typeof hostEventSchema>;
+
+export const journalEntrySchema = z.object({ seq: z.int().min(1), at: z.iso.datetime(), event: hostEventSchema });
+export type JournalEntry = z.infer<typeof journalEntrySchema>;
+
+/** In order, and sent again until acknowledged. Numbers rise within one `journalId`. */
+export const eventBatchSchema = z.object({
+  journalId: z.string().max(100),
+  entries: z.array(journalEntrySchema).max(500),
+});
+export type EventBatch = z.infer<typeof eventBatchSchema>;
+
+export const progressSchema = z.object({ progress: z.number(), total: z.number().optional(), message: z.string() });
+export type Progress = z.infer<typeof progressSchema>;
+
+/** How the server answers a host when it could not do its part. The host tries again. */
+export interface LinkFailure {
+  error: string;
+}
+
+export interface HostToServer {
+  register(registration: Registration, ack: (answer: Welcome | LinkFailure) => void): void;
+  heartbeat(beat: Record<string, never>, ack: (answer: { ok: true } | LinkFailure) => void): void;
+  events(batch: EventBatch, ack: (answer: { storedUpTo: number } | LinkFailure) => void): void;
+  progress(report: Progress & { commandId: string }): void;
+}
+
+export interface ServerToHost {
+  command(command: Command, ack: (result: CommandResult) => void): void;
+  attempt(order: AttemptOrder, ack: (answer: { accepted: true } | { accepted: false; reason: string }) => void): void;
+  /** `id` is a command's or an attempt's. */
+  cancel(request: { id: string }): void;
+  /** Stops the lease's work, cleans up and probes the device. It may be sent again. */
+  release(lease: LeaseGrant, ack: (health: Health) => void): void;
+}

@@ -1,0 +1,18 @@
+/** Every limit on what a user may send. docs/limits.md explains them. */
+export const LIMITS = {
+  requestBytes: 8 * 1024 * 1024,
+  scriptFileBytes: 4 * 1024 * 1024,
+  pageSourceBytes: 32 * 1024 * 1024,
+  pageSourceDepth: 1000,
+  pictureBytes: 16 * 1024 * 1024,
+  stepsPerScript: 5000,
+  stepsPerRunCall: 200,
+  scriptsPerRun: 1000,
+  devicesPerSession: 16,
+  typedCharacters: 100_000,
+  targetCharacters: 2000,
+  nameCharacters: 200,
+  waitSeconds: 120,
+  /** The longest that one request is held open while it waits for a phone or for news. */
+  longPollSeconds: 300,
+} as const;

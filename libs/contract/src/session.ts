@@ -1,0 +1,55 @@
+import { z } from 'zod';
+import { appListSchema, deviceSchema, deviceSelectorSchema } from './device.js';
+import { errorCodeSchema } from './errors.js';
+import { countGiven, fields, nameSchema } from './fields.js';
+import { LIMITS } from './limits.js';
+
+/** `POST /api/v1/sessions`. */
+export const sessionRequestSchema = fields({
+  device: deviceSelectorSchema.optional(),
+  /** Several devices, granted all or none. */
+  devices: z.array(deviceSelectorSchema).min(1).max(LIMITS.devicesPerSession).optional(),
+  /** Seconds to hold the answer while the session is queued. */
+  wait: z.number().min(0).max(LIMITS.longPollSeconds).default(0),
+  /** The same caller asking again by this name gets the same live session. */
+  name: nameSchema.optional(),
+  /** The only apps that the session may see and touch. */
+  apps: appListSchema.optional(),
+}).refine((request) => countGiven(request, ['device', 'devices']) < 2, 'give device or devices, not both');
+export type SessionRequest = z.input<typeof sessionRequestSchema>;
+
+/** `POST /api/v1/sessions/:id/extend`: the session may run this long from now. */
+export const extensionSchema = fields({ minutes: z.number().min(1).max(240).default(60) });
+
+export const sessionSchema = z.object({
+  id: z.string(),
+  name: z.string().optional(),
+  state: z.enum(['queued', 'active', 'ended', 'expired']),
+  /** Why it waits, or why it is over. */
+  reason: z.string().optional(),
+  /** While queued: 1 is next. */
+  position: z.int().optional(),
+  devices: z.array(
+    deviceSchema.pick({ id: true, name: true, platform: true, kind: true, model: true, osVersion: true }),
+  ),
+  apps: z.array(z.string()).optional(),
+  mcpUrl: z.string(),
+  createdAt: z.iso.datetime(),
+  /** When it ends unless it is used or extended. */
+  expiresAt: z.iso.datetime().optional(),
+});
+export type Session = z.infer<typeof sessionSchema>;
+
+/** Only the answer to `POST /api/v1/sessions` carries a token. */
+export const openedSessionSchema = sessionSchema.extend({ token: z.string() });
+export type OpenedSession = z.infer<typeof openedSessionSchema>;
+
+/** One line of `GET /api/v1/sessions/:id/log`. It never holds typed text. */
+export const loggedCallSchema = z.object({
+  at: z.iso.datetime(),
+  tool: z.string(),
+  summary: z.string(),
+  code: errorCodeSchema.optional(),
+  durationMs: z.number(),
+});
+export type LoggedCall = z.infer<typeof loggedCallSchema>;

@@ -1,0 +1,93 @@
+import type { z } from 'zod';
+import { ToolError } from '../errors.js';
+import { describeIssues, didYouMean } from '../problems.js';
+import { TARGET_KEYS } from '../target.js';
+import { apps, closeApp, openApp, openUrl } from './apps.js';
+import { run, tools } from './composing.js';
+import type { ToolDeclaration } from './declaration.js';
+import { back, pinch, rotate, scroll, swipe } from './moving.js';
+import { look, wait, waitFor } from './seeing.js';
+import { alert, longPress, pick, pressButton, tap, toggle, typeText } from './touching.js';
+
+export type { TextSize } from './apps.js';
+export type { Direction, Orientation } from './moving.js';
+export type { AnswerOptions, TouchOptions } from './options.js';
+
+const declared = [
+  look,
+  tap,
+  longPress,
+  toggle,
+  typeText,
+  scroll,
+  swipe,
+  back,
+  wait,
+  waitFor,
+  alert,
+  pressButton,
+  apps,
+  openApp,
+  closeApp,
+  openUrl,
+  run,
+  tools,
+  pick,
+  pinch,
+  rotate,
+] as const;
+
+export type ToolName = (typeof declared)[number]['name'];
+export type ToolArgs<Name extends ToolName> = z.output<Extract<(typeof declared)[number], { name: Name }>['input']>;
+
+/** Every tool that a session has. */
+export const TOOLS: readonly ToolDeclaration<ToolName>[] = declared;
+
+/** @throws ToolError `bad_params` */
+export function toolNamed(name: string): ToolDeclaration<ToolName> {
+  const tool = TOOLS.find((candidate) => candidate.name === name);
+  if (tool) return tool;
+  const names = TOOLS.map((candidate) => candidate.name);
+  const hint = didYouMean(name, names) || ` The tools: ${names.join(', ')}.`;
+  throw new ToolError('bad_params', `There is no tool ${JSON.stringify(name.slice(0, 100))}.${hint}`);
+}
+
+/** A target's keys may stand beside `target`, or in place of it, unless the tool has a key of that name itself. */
+function gatherTarget(tool: ToolDeclaration, args: Record<string, unknown>): Record<string, unknown> {
+  const { shape } = tool.input;
+  const target = args.target ?? {};
+  if (!('target' in shape) || typeof target !== 'object') return args;
+  const isLoose = (key: string): boolean => TARGET_KEYS.includes(key) && !(key in shape) && !(key in target);
+  const entries = Object.entries(args);
+  const loose = entries.filter(([key]) => isLoose(key));
+  if (loose.length === 0) return args;
+  return {
+    ...Object.fromEntries(entries.filter(([key]) => !isLoose(key))),
+    target: { ...target, ...Object.fromEntries(loose) },
+  };
+}
+
+/** The one place where a tool's arguments are checked. Its output is valid input again. */
+export function checkArguments<Input extends z.ZodObject>(
+  tool: ToolDeclaration<string, Input>,
+  args: Record<string, unknown>,
+): z.ZodSafeParseResult<z.output<Input>> {
+  return tool.input.safeParse(gatherTarget(tool, args));
+}
+
+/** @throws ToolError `bad_params` */
+export function parseArguments<Input extends z.ZodObject>(
+  tool: ToolDeclaration<string, Input>,
+  args: Record<string, unknown>,
+): z.output<Input> {
+  const checked = checkArguments(tool, args);
+  if (!checked.success) throw new ToolError('bad_params', describeIssues(checked.error));
+  return checked.data;
+}
+
+const USUAL_ALLOWANCE_SECONDS = 30;
+
+/** How long a call with these parsed arguments may take. */
+export function deadlineMs(tool: ToolDeclaration, args: Record<string, unknown>): number {
+  return Math.ceil((USUAL_ALLOWANCE_SECONDS + (tool.extraSeconds?.(args) ?? 0)) * 1000);
+}

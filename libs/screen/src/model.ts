@@ -1,0 +1,95 @@
+import type { Point, Rect, Size } from '#contract';
+
+export type Role =
+  | 'text'
+  | 'button'
+  | 'link'
+  | 'cell'
+  | 'tab'
+  | 'icon'
+  | 'image'
+  | 'input'
+  | 'password'
+  | 'switch'
+  | 'checkbox'
+  | 'radio'
+  | 'slider'
+  | 'picker'
+  | 'view';
+
+/** Whether a person sees the element and, if not, what keeps it from them. */
+export type Sight =
+  | 'visible'
+  | 'off_screen'
+  | 'under_bar'
+  | 'under_tab_bar'
+  | 'under_keyboard'
+  | 'under_banner'
+  | 'covered'
+  | 'behind_alert';
+
+/** One line of an answer: a text, or a control with its texts. */
+export interface Element {
+  role: Role;
+  /** What it says, whole, without repeats. The first is its label. An input's label is its caption or placeholder. */
+  texts: string[];
+  /** The id that the app gave it. */
+  id?: string;
+  /** What an input holds (never its placeholder), or where a slider or picker stands. */
+  value?: string;
+  checked?: boolean;
+  enabled: boolean;
+  selected: boolean;
+  focused: boolean;
+  frame: Rect;
+  sight: Sight;
+  /**
+   * Where a finger should land: on its uncovered part, clear of other controls, bars and the home-gesture strip.
+   * For a row that holds a switch, on the switch. Absent when there is no such place now.
+   */
+  aim?: Point;
+  /** What lies over it: a sure cover when `sight` is `covered`, else one that geometry cannot judge. */
+  cover?: { description: string; frame: Rect };
+  /** The lists that move it, nearest first. */
+  scrollers: Scroller[];
+  /** How to find its node again on the phone, for a question about this one element. */
+  native: { type: string; name?: string; frame: Rect };
+}
+
+export interface Scroller {
+  frame: Rect;
+  /** The part that is on screen and clear of bars, the keyboard and the home-gesture strip. Absent when covered. */
+  viewport?: Rect;
+  axis: 'vertical' | 'horizontal';
+  /** Whether the tree shows that there is more each way. A lazy list may have more and not show it. */
+  more: { before: boolean; after: boolean };
+}
+
+export interface Alert {
+  title: string;
+  message?: string;
+  buttons: Element[];
+}
+
+export interface Screen {
+  app: { id?: string; name?: string };
+  size: Size;
+  title?: string;
+  /** In reading order, those out of sight included. */
+  elements: Element[];
+  scrollers: Scroller[];
+  alert?: Alert;
+  /** A sheet, menu or popover in front: its closing button if it has one, and a spot outside it that dismisses. */
+  sheet?: { frame: Rect; close?: Element; outside?: Point };
+  /** `hide` is a key that closes it without submitting. */
+  keyboard?: { frame: Rect; hide?: Point };
+  banner?: { frame: Rect };
+  /** The navigation bar's way back. */
+  back?: Element;
+  /** A loading indicator is in sight. */
+  loading: boolean;
+  /** The tree tells nothing of what is drawn, or of this large part of it. */
+  blind?: { reason: 'empty' | 'broken'; frame: Rect };
+  /** Equal for two reads when nothing that answers show has changed or moved. The status bar is left out. */
+  fingerprint: string;
+}
