@@ -3,6 +3,7 @@ export * from './errors.js';
 export * from './geometry.js';
 export * from './host-link.js';
 export * from './limits.js';
+export * from './mcp-surface.js';
 export * from './problems.js';
 export * from './run.js';
 export * from './script.js';

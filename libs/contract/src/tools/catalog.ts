@@ -4,7 +4,7 @@ import { describeIssues, didYouMean } from '../problems.js';
 import { TARGET_KEYS } from '../target.js';
 import { apps, closeApp, openApp, openUrl } from './apps.js';
 import { run, tools } from './composing.js';
-import type { ToolDeclaration } from './declaration.js';
+import { TOOL_SETS, type ToolDeclaration } from './declaration.js';
 import { back, pinch, rotate, scroll, swipe } from './moving.js';
 import { look, wait, waitFor } from './seeing.js';
 import { alert, longPress, pick, pressButton, tap, toggle, typeText } from './touching.js';
@@ -90,4 +90,21 @@ const USUAL_ALLOWANCE_SECONDS = 30;
 /** How long a call with these parsed arguments may take. */
 export function deadlineMs(tool: ToolDeclaration, args: Record<string, unknown>): number {
   return Math.ceil((USUAL_ALLOWANCE_SECONDS + (tool.extraSeconds?.(args) ?? 0)) * 1000);
+}
+
+/**
+ * The tools to list for `?tools=`: always `core`, and the sets named, or `all`.
+ * @throws ToolError `bad_params`
+ */
+export function toolsOfSets(sets = ''): readonly ToolDeclaration<ToolName>[] {
+  const named = sets.split(',').map((set) => set.trim());
+  const unknown = named.find((set) => !['', 'all', ...TOOL_SETS].includes(set));
+  if (unknown !== undefined) {
+    const known = [...TOOL_SETS, 'all'].join(', ');
+    throw new ToolError(
+      'bad_params',
+      `There is no tool set ${JSON.stringify(unknown.slice(0, 100))}. Known: ${known}.`,
+    );
+  }
+  return TOOLS.filter((tool) => tool.set === 'core' || named.includes('all') || named.includes(tool.set));
 }
