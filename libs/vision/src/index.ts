@@ -1,0 +1,5 @@
+export { Ocr } from './ocr.js';
+export type { Phrase } from './phrases.js';
+export { type Mark, type Picture, renderPicture } from './picture.js';
+export { findRegions } from './regions.js';
+export { changedShare, type Thumbnail, thumbnail } from './thumbnail.js';

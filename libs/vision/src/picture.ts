@@ -1,0 +1,38 @@
+import type { Rect, Size } from '#contract';
+import { openImage } from './bitmap.js';
+import { drawMarks } from './marks.js';
+import { scaled } from './rects.js';
+
+export interface Mark {
+  label: string;
+  frame: Rect;
+}
+
+export interface Picture extends Size {
+  jpeg: Buffer;
+}
+
+interface PictureOptions {
+  /** In points, as the marks' frames are. */
+  screen: Size;
+  /** In pixels. */
+  width: number;
+  marks?: Mark[];
+}
+
+/** The screenshot as it is shown to a model or in a report. */
+export async function renderPicture(screenshot: Buffer, options: PictureOptions): Promise<Picture> {
+  const { screen, width, marks = [] } = options;
+  const scale = width / screen.width;
+  const size = { width, height: Math.max(1, Math.round(screen.height * scale)) };
+  const inPixels = marks.map(({ label, frame }) => ({ label, frame: scaled(frame, scale) }));
+  const jpeg = await (
+    await openImage(screenshot)
+  )
+    .resize({ ...size, fit: 'fill' })
+    .composite(await drawMarks(inPixels, size))
+    // Full colour resolution keeps small labels sharp.
+    .jpeg({ quality: 75, chromaSubsampling: marks.length > 0 ? '4:4:4' : '4:2:0' })
+    .toBuffer();
+  return { jpeg, ...size };
+}
