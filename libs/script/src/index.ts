@@ -1,0 +1,4 @@
+export * from './interpreter/index.js';
+export type { Problem } from './readers/document.js';
+export { readScript, type ScriptReading } from './readers/script.js';
+export { readSteps } from './readers/step.js';

@@ -1,0 +1,63 @@
+// What the JSON and YAML readers both produce: plain values, each knowing its line.
+
+export interface Problem {
+  line: number;
+  message: string;
+}
+
+export type Path = readonly PropertyKey[];
+
+export interface Located {
+  value: unknown;
+  /** For the value of a key, the key's line. */
+  line: number;
+  /** By key, or by index in a list. */
+  children?: Map<PropertyKey, Located>;
+}
+
+export const MAX_DEPTH = 32;
+export const TOO_DEEP = `This is nested more than ${MAX_DEPTH} levels deep, which no script needs.`;
+
+/** A mistake after which the rest of the file cannot be trusted. */
+export class UnreadableFile extends Error {
+  constructor(
+    readonly line: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export function quoted(value: unknown): string {
+  return JSON.stringify(typeof value === 'string' ? value.slice(0, 100) : value).slice(0, 120);
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function locatedList(line: number, items: Located[]): Located {
+  return { line, value: items.map((item) => item.value), children: new Map(items.entries()) };
+}
+
+export function locatedObject(line: number, entries: [string, Located][], problems: Problem[]): Located {
+  const children = new Map<string, Located>();
+  for (const [key, child] of entries) {
+    const first = children.get(key);
+    if (first) {
+      const message = `${quoted(key)} is given twice, first on line ${first.line}. Keep one.`;
+      problems.push({ line: child.line, message });
+    } else {
+      children.set(key, child);
+    }
+  }
+  return { line, children, value: Object.fromEntries([...children].map(([key, child]) => [key, child.value])) };
+}
+
+/** The line of what `path` names or, when that is missing, of the nearest thing that holds it. */
+export function lineAt(root: Located, path: Path): number {
+  let found = root;
+  // A key that is not there is stepped over: `index` may be written beside the `target` that its path names.
+  for (const key of path) found = found.children?.get(key) ?? found;
+  return found.line;
+}
