@@ -4,7 +4,7 @@ import globals from 'globals';
 import ts from 'typescript-eslint';
 
 export default defineConfig(
-  { ignores: ['dist', 'coverage', 'apps/server/src/generated', '.ci/tools'] },
+  { ignores: ['dist', 'coverage', 'apps/server/src/generated'] },
   js.configs.recommended,
   ts.configs.recommended,
   {
