@@ -1,7 +1,7 @@
 import { z } from 'zod';
 
 /** Accepted, but described once for all tools instead of in each tool's listing. */
-function shared<Schema extends z.ZodType>(schema: Schema, description: string): z.ZodOptional<Schema> {
+export function shared<Schema extends z.ZodType>(schema: Schema, description: string): z.ZodOptional<Schema> {
   return schema.optional().meta({ shared: true, description });
 }
 

@@ -3,7 +3,7 @@ import { fields } from '../fields.js';
 import { LIMITS } from '../limits.js';
 import { conditionShape, NAME_ONE_ELEMENT, namesOneElement } from '../target.js';
 import { declareTool } from './declaration.js';
-import { answerOptions } from './options.js';
+import { answerOptions, shared } from './options.js';
 
 export const look = declareTool({
   name: 'look',
@@ -18,6 +18,7 @@ export const look = declareTool({
     width: z.int().min(100).max(4000).optional(),
     labels: z.boolean().optional(),
     ocr: z.boolean().optional(),
+    peek: shared(z.boolean(), "for an onlooker: the session's next answer still tells of these changes"),
   }),
   extraSeconds: ({ ocr }) => (ocr ? 30 : 0),
 });
