@@ -1,0 +1,2 @@
+export { interpret, type Interpretation, type Player } from './interpret.js';
+export { stepTitle } from './step-title.js';
