@@ -137,9 +137,9 @@ class YamlReader {
   }
 
   private scalarValue(scalar: Yaml.Scalar, key: string): unknown {
-    const { value, source = '', comment = '' } = scalar;
+    const { value, source = '', comment } = scalar;
     if (scalar.type !== 'PLAIN' || value === null || !(TEXT_KEYS.has(key) || key === 'value')) return value;
-    if (/^\d/.test(comment)) {
+    if (/^\d/.test(comment ?? '')) {
       const message = `${key}: YAML takes " #" for the start of a comment. Put the whole text in quotes.`;
       this.problems.push({ line: this.lineOf(scalar), message });
     }

@@ -1,0 +1,91 @@
+import type {
+  Device,
+  Enrolment,
+  Listing,
+  LoggedCall,
+  OpenedSession,
+  Run,
+  RunRequest,
+  Session,
+  SessionRequest,
+  ToolResult,
+} from '#contract';
+import { type ClientOptions, Rest } from './rest.js';
+
+interface Waiting {
+  /** Seconds for which the farm may hold the answer until there is news. */
+  wait?: number;
+  signal?: AbortSignal;
+}
+
+/** The farm's REST API. Every method may throw `FarmError`, and none sends a request twice. */
+export class FarmClient {
+  private readonly rest: Rest;
+
+  constructor(options: ClientOptions) {
+    this.rest = new Rest(options);
+  }
+
+  devices(): Promise<Device[]> {
+    return this.list(['devices']);
+  }
+
+  enrol(deviceId: string, enrolment: Enrolment): Promise<Device> {
+    return this.rest.json('POST', ['devices', deviceId, 'enrol'], { body: enrolment });
+  }
+
+  openSession(request: SessionRequest, signal?: AbortSignal): Promise<OpenedSession> {
+    return this.rest.json('POST', ['sessions'], { body: request, signal });
+  }
+
+  sessions(): Promise<Session[]> {
+    return this.list(['sessions']);
+  }
+
+  /** With `wait`, answers as soon as the session is no longer queued. */
+  session(id: string, { wait, signal }: Waiting = {}): Promise<Session> {
+    return this.rest.json('GET', ['sessions', id], { query: { wait }, signal });
+  }
+
+  async endSession(id: string, signal?: AbortSignal): Promise<void> {
+    await this.rest.bytes('DELETE', ['sessions', id], { signal });
+  }
+
+  extendSession(id: string, minutes?: number): Promise<Session> {
+    return this.rest.json('POST', ['sessions', id, 'extend'], { body: { minutes } });
+  }
+
+  sessionLog(id: string): Promise<LoggedCall[]> {
+    return this.list(['sessions', id, 'log']);
+  }
+
+  /** A tool's failure is a result with `isError`, and is not thrown. */
+  callTool(sessionId: string, tool: string, args: Record<string, unknown>, signal?: AbortSignal): Promise<ToolResult> {
+    return this.rest.json('POST', ['sessions', sessionId, 'tools', tool], { body: args, signal });
+  }
+
+  startRun(request: RunRequest): Promise<Run> {
+    return this.rest.json('POST', ['runs'], { body: request });
+  }
+
+  runs(): Promise<Run[]> {
+    return this.list(['runs']);
+  }
+
+  /** With `wait`, answers as soon as the run's revision is past `after`. */
+  run(id: string, { after, wait, signal }: Waiting & { after?: number } = {}): Promise<Run> {
+    return this.rest.json('GET', ['runs', id], { query: { after, wait }, signal });
+  }
+
+  async cancelRun(id: string, signal?: AbortSignal): Promise<void> {
+    await this.rest.bytes('POST', ['runs', id, 'cancel'], { signal });
+  }
+
+  artifact(runId: string, name: string): Promise<Uint8Array> {
+    return this.rest.bytes('GET', ['runs', runId, 'artifacts', name]);
+  }
+
+  private async list<Item>(path: string[]): Promise<Item[]> {
+    return (await this.rest.json<Listing<Item>>('GET', path)).items;
+  }
+}

@@ -1,0 +1,3 @@
+export { FarmClient } from './client.js';
+export { FarmError } from './farm-error.js';
+export type { ClientOptions, Fetch } from './rest.js';
