@@ -1,0 +1,55 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Injectable } from '@nestjs/common';
+import writeFileAtomic from 'write-file-atomic';
+import { z } from 'zod';
+import { Cluster } from '../infrastructure/cluster.js';
+import { Database } from '../infrastructure/database/database.js';
+import { Settings } from '../infrastructure/settings.js';
+import { codeOf, StartupError } from '../infrastructure/startup-error.js';
+import { hashOf, newToken, TOKEN_PATTERN, Tokens } from './tokens.js';
+
+const LOCAL_ADMIN = { subject: 'local-admin', projectId: 'default' };
+
+const tokenSchema = z.string().regex(TOKEN_PATTERN);
+const keptSchema = z.object({ token: tokenSchema, hostToken: tokenSchema });
+
+/** `credentials.json`. The file decides: its tokens are honoured, and those that it no longer holds are revoked. */
+@Injectable()
+export class LocalCredentials {
+  constructor(
+    private readonly settings: Settings,
+    private readonly database: Database,
+    private readonly cluster: Cluster,
+    private readonly tokens: Tokens,
+  ) {}
+
+  async write(url: string): Promise<void> {
+    const file = join(this.settings.dataDir, 'credentials.json');
+    const { token, hostToken } = readKept(file) ?? { token: newToken(), hostToken: newToken() };
+    const { copyId } = this.cluster;
+
+    await this.database.project.createMany({ data: { id: LOCAL_ADMIN.projectId }, skipDuplicates: true });
+    await this.database.token.createMany({
+      data: [
+        { ...LOCAL_ADMIN, copyId, hash: hashOf(token), rights: ['use', 'admin'] },
+        { ...LOCAL_ADMIN, copyId, hash: hashOf(hostToken), rights: ['join', 'enrol'] },
+      ],
+      skipDuplicates: true,
+    });
+    await this.tokens.revoke({ copyId, hash: { notIn: [hashOf(token), hashOf(hostToken)] } });
+    try {
+      writeFileAtomic.sync(file, `${JSON.stringify({ url, token, hostToken }, null, 2)}\n`, { mode: 0o600 });
+    } catch (error) {
+      throw new StartupError(`${file} cannot be written (${codeOf(error)}): fix that, or choose another --data.`);
+    }
+  }
+}
+
+function readKept(file: string): z.infer<typeof keptSchema> | undefined {
+  try {
+    return keptSchema.parse(JSON.parse(readFileSync(file, 'utf8')));
+  } catch {
+    return undefined;
+  }
+}

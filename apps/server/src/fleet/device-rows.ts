@@ -1,0 +1,62 @@
+import type { Device, DeviceKind, Enrolment, Platform } from '#contract';
+import type { Transaction } from '../infrastructure/database/database.js';
+
+/** A device with what its host and its live lease add. */
+export interface DeviceRow {
+  id: string;
+  name: string;
+  platform: Platform;
+  kind: DeviceKind;
+  model: string | null;
+  osVersion: string | null;
+  mode: Enrolment['mode'] | null;
+  apps: string[];
+  owner: string | null;
+  fault: string | null;
+  epoch: number;
+  isPresent: boolean;
+  host: string;
+  isLinked: boolean;
+  lease: 'active' | 'cleaning' | null;
+}
+
+/** One statement, so that it shows one moment, and because a freed phone waits for it. */
+export function readDevices(tx: Transaction): Promise<DeviceRow[]> {
+  return tx.$queryRaw`
+    SELECT d.id, d.name, d.platform, d.kind, d.model, d."osVersion", d.mode, d.apps, d.owner, d.fault, d.epoch,
+           d."lostAt" IS NULL AS "isPresent", h.name AS host, h."linkId" IS NOT NULL AS "isLinked", l.state AS lease
+    FROM "Device" d
+    JOIN "Host" h ON h.id = d."hostId"
+    LEFT JOIN "Lease" l ON l."deviceId" = d.id AND l.state <> 'released'
+    ORDER BY d.rank`;
+}
+
+function conditionOf(row: DeviceRow): Pick<Device, 'state' | 'reason'> {
+  if (!row.isLinked) {
+    return { state: 'offline', reason: `Its host ${row.host} is not connected. Start it, or check its network.` };
+  }
+  if (!row.isPresent) return { state: 'offline', reason: `Its host ${row.host} no longer sees it. Plug it back in.` };
+  if (!row.mode) return { state: 'new', reason: 'It is not used until an admin enrols it as dedicated or personal.' };
+  if (row.lease === 'active') return { state: 'leased', reason: 'A session holds it until that ends or expires.' };
+  if (row.lease === 'cleaning') return { state: 'cleaning', reason: 'Its host is cleaning up after the last session.' };
+  return row.fault === null ? { state: 'ready' } : { state: 'unhealthy', reason: row.fault };
+}
+
+function enrolmentOf({ mode, apps }: DeviceRow): Enrolment | undefined {
+  if (!mode) return undefined;
+  return mode === 'personal' ? { mode, apps } : { mode };
+}
+
+export function deviceView(row: DeviceRow): Device {
+  return {
+    id: row.id,
+    name: row.name,
+    platform: row.platform,
+    kind: row.kind,
+    ...conditionOf(row),
+    model: row.model ?? undefined,
+    osVersion: row.osVersion ?? undefined,
+    host: row.host,
+    enrolment: enrolmentOf(row),
+  };
+}

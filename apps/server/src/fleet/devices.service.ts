@@ -1,0 +1,100 @@
+import { Injectable } from '@nestjs/common';
+import type { Device, DeviceReport, Enrolment, Health, Welcome } from '#contract';
+import type { Principal } from '../auth/principal.js';
+import type { Device as StoredDevice, Prisma } from '../generated/client.js';
+import { notFound } from '../http/api-error.js';
+import { Cluster } from '../infrastructure/cluster.js';
+import { Database, storable, type Transaction } from '../infrastructure/database/database.js';
+import { newId } from '../infrastructure/ids.js';
+import { Jobs } from '../infrastructure/jobs.js';
+import { Settings } from '../infrastructure/settings.js';
+import { fromNow } from '../infrastructure/timing.js';
+import { deviceView, readDevices } from './device-rows.js';
+
+export function faultOf(health: Health): string | null {
+  return health.healthy ? null : storable(health.reason || 'It failed its health check. Look at the phone.');
+}
+
+/** The columns for a new enrolment. A lease that was granted under another one is revoked. */
+function enrolling(device: StoredDevice, enrolment: Enrolment, subject: string): Prisma.DeviceUpdateInput {
+  const { mode } = enrolment;
+  const { apps, owner } = mode === 'personal' ? { apps: enrolment.apps, owner: subject } : { apps: [], owner: null };
+  const isSame = device.mode === mode && device.owner === owner && device.apps.join('\n') === apps.join('\n');
+  return isSame ? {} : { mode, apps, owner, revokedEpoch: device.epoch };
+}
+
+/** People type a device's id, so it is made from the name. */
+async function unusedId(tx: Transaction, { name, platform }: DeviceReport): Promise<string> {
+  const words = name
+    .normalize('NFKD')
+    .toLowerCase()
+    .replace(/['’\p{M}]/gu, '')
+    .match(/[a-z\d]+/g) ?? [platform];
+  const plain = words.join('-').slice(0, 40);
+  let id = plain;
+  while (await tx.device.count({ where: { id } })) id = newId(plain, 4);
+  return id;
+}
+
+@Injectable()
+export class DevicesService {
+  constructor(
+    private readonly database: Database,
+    private readonly settings: Settings,
+    private readonly cluster: Cluster,
+    private readonly jobs: Jobs,
+  ) {}
+
+  async list(): Promise<Device[]> {
+    return (await readDevices(this.database)).map(deviceView);
+  }
+
+  async enrol(caller: Principal, id: string, enrolment: Enrolment): Promise<Device> {
+    const rows = await this.database.withBoardLock(async (tx) => {
+      const device = await tx.device.findUnique({ where: { id } });
+      if (!device) throw notFound('device', id);
+      await tx.device.update({ where: { id }, data: enrolling(device, enrolment, caller.subject) });
+      return readDevices(tx);
+    });
+    this.announceChange();
+    return rows.map(deviceView).find((device) => device.id === id) as Device;
+  }
+
+  /** Stores all that a host has now. The caller holds the board's lock. */
+  async register(
+    tx: Transaction,
+    host: Principal & { hostId: string },
+    reports: DeviceReport[],
+  ): Promise<Welcome['devices']> {
+    const { hostId } = host;
+    await tx.device.updateMany({
+      where: { hostId, lostAt: null, serial: { notIn: reports.map(({ serial }) => serial) } },
+      data: { lostAt: fromNow(this.settings.clocks.hostTimeoutMs) },
+    });
+
+    const welcomed: Welcome['devices'] = [];
+    for (const report of reports) {
+      const { serial, name, platform, kind, model = null, osVersion = null } = report;
+      const facts = { name, platform, kind, model, osVersion, fault: faultOf(report.health), lostAt: null };
+      const known =
+        (await tx.device.findUnique({ where: { hostId_serial: { hostId, serial } } })) ??
+        (await tx.device.create({ data: { id: await unusedId(tx, report), hostId, serial, ...facts } }));
+
+      const asked = host.rights.includes('enrol') ? report.enrolment : undefined;
+      const hostEnrolment = asked ? JSON.stringify(asked) : null;
+      const enrolment = asked && hostEnrolment !== known.hostEnrolment ? enrolling(known, asked, host.subject) : {};
+      const { id, mode, epoch, leases } = await tx.device.update({
+        where: { id: known.id },
+        data: { ...facts, ...enrolment, hostEnrolment },
+        include: { leases: { where: { state: 'active' } } },
+      });
+      welcomed.push({ serial, id, enrolled: mode !== null, epoch, leaseId: leases[0]?.id });
+    }
+    return welcomed;
+  }
+
+  announceChange(): void {
+    this.cluster.publish('board');
+    this.jobs.add('sweep', {});
+  }
+}

@@ -1,0 +1,20 @@
+/** A request that is refused. The message says what happened, and what to do. */
+export class ApiError extends Error {
+  constructor(
+    readonly status: number,
+    readonly code: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export function badRequest(message: string): ApiError {
+  return new ApiError(400, 'bad_params', message);
+}
+
+export function notFound(what: string, id: string): ApiError {
+  return new ApiError(404, 'not_found', `There is no ${what} ${JSON.stringify(id.slice(0, 100))}.`);
+}
+
+export const INTERNAL_FAILURE = "The farm failed to do that. Try again; the server's log has the cause.";

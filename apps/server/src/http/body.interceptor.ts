@@ -1,0 +1,46 @@
+import { promisify } from 'node:util';
+import { type CallHandler, type ExecutionContext, Injectable, type NestInterceptor } from '@nestjs/common';
+import { Reflector } from '@nestjs/core';
+import express, { type Request, type Response } from 'express';
+import type { Observable } from 'rxjs';
+import { LIMITS } from '#contract';
+import { ApiError, badRequest } from './api-error.js';
+
+/** Marks a route whose body is a file, which it gets as a Buffer. */
+export const TakesFile = Reflector.createDecorator<void, true>({ transform: () => true });
+
+/** Far deeper than any request needs, and far less than would overflow the stack of what serialises it. */
+const DEEPEST_JSON = 64;
+
+const readJson = promisify(express.json({ limit: LIMITS.requestBytes, type: () => true }));
+const readFile = promisify(express.raw({ limit: LIMITS.pictureBytes, type: () => true }));
+
+/** Reads the body. As an interceptor it runs after the guard, so nothing is read for a caller without a token. */
+@Injectable()
+export class BodyInterceptor implements NestInterceptor {
+  constructor(private readonly reflector: Reflector) {}
+
+  async intercept(context: ExecutionContext, next: CallHandler): Promise<Observable<unknown>> {
+    const request = context.switchToHttp().getRequest<Request>();
+    const response = context.switchToHttp().getResponse<Response>();
+    const takesFile = this.reflector.get(TakesFile, context.getHandler());
+    try {
+      await (takesFile ? readFile : readJson)(request, response);
+    } catch (error) {
+      // The parser's own message quotes the body, which may hold a secret.
+      const { limit } = error as { limit?: number };
+      if (limit) throw new ApiError(413, 'too_large', `The body is over the limit of ${limit / 2 ** 20} MiB.`);
+      throw badRequest(takesFile ? 'The body could not be read.' : 'The body is not a JSON object.');
+    }
+    request.body ??= takesFile ? Buffer.alloc(0) : {};
+    if (!takesFile && isDeeperThan(DEEPEST_JSON, request.body)) {
+      throw badRequest(`The body is nested more than ${DEEPEST_JSON} levels deep.`);
+    }
+    return next.handle();
+  }
+}
+
+function isDeeperThan(levels: number, value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((inner) => isDeeperThan(levels - 1, inner));
+}

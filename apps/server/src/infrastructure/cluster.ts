@@ -1,0 +1,108 @@
+import { EventEmitter } from 'node:events';
+import type { Server as HttpServer } from 'node:http';
+import { Server } from 'socket.io';
+import { HOST_MESSAGE_BYTES } from '#contract';
+import { whyForeign } from '../http/foreign-requests.js';
+import type { RedisFanOut } from './redis.js';
+import type { Settings } from './settings.js';
+
+/** What a change is announced for. `board` is anything that may move the queue; `everything` follows a gap. */
+export type Subject = 'session' | 'lease' | 'run' | 'host' | 'token' | 'board' | 'everything';
+type Channel = 'forward' | 'reply' | 'progress' | 'cancel' | 'drop-link';
+export type Topic = Subject | `${Subject | Channel}:${string}`;
+
+/** A message may be lost, so whoever waits for one also looks for itself this often. */
+const RECHECK_MS = 2000;
+
+/** The socket.io server, and messages between the copies of the control plane. They arrive at most once. */
+export class Cluster {
+  readonly sockets: Server;
+  private readonly local = new EventEmitter().setMaxListeners(0);
+
+  constructor(
+    readonly copyId: string,
+    settings: Settings,
+    private readonly redis?: RedisFanOut,
+  ) {
+    this.sockets = new Server({
+      transports: ['websocket'],
+      serveClient: false,
+      maxHttpBufferSize: HOST_MESSAGE_BYTES,
+      pingInterval: settings.clocks.heartbeatMs,
+      pingTimeout: Math.max(5000, 3 * settings.clocks.heartbeatMs),
+      allowRequest: (request, decide) => {
+        const refusal = whyForeign(request.headers, settings);
+        decide(refusal, refusal === undefined);
+      },
+      ...(redis && { adapter: redis.adapter }),
+    });
+    // The main namespace only carries messages between copies.
+    this.sockets.use((_socket, next) => next(new Error('There is nothing to connect to here.')));
+    this.sockets.on('message', (topic: string, payload: unknown) => this.local.emit(topic, payload));
+    redis?.onReconnect(() => this.local.emit('everything'));
+  }
+
+  get isOnlyCopy(): boolean {
+    return this.redis === undefined;
+  }
+
+  get reachesOthers(): boolean {
+    return this.redis?.isConnected() ?? false;
+  }
+
+  publish(topic: Topic, payload?: unknown): void {
+    this.local.emit(topic, payload);
+    if (this.reachesOthers) this.sockets.serverSideEmit('message', topic, payload);
+  }
+
+  /** Answers the function that unsubscribes. */
+  subscribe<Payload>(topic: Topic, listener: (payload: Payload) => void): () => void {
+    this.local.on(topic, listener);
+    return () => this.local.off(topic, listener);
+  }
+
+  /** Caches hear of it before those who wait for it, who may read them. */
+  announce(subject: Subject, id: string): void {
+    this.publish(subject, id);
+    this.publish(`${subject}:${id}`);
+  }
+
+  /** Reads again after each message on `topics`, until the value will do, time is up or the caller has left. */
+  async watch<Value>(options: {
+    topics: Topic[];
+    waitMs: number;
+    signal: AbortSignal;
+    read: () => Promise<Value>;
+    until: (value: Value) => boolean;
+  }): Promise<Value> {
+    const due = Date.now() + options.waitMs;
+    let wake = (): void => {};
+    const onNews = (): void => wake();
+    const subscriptions = options.topics.map((topic) => this.subscribe(topic, onNews));
+    options.signal.addEventListener('abort', onNews);
+    try {
+      for (;;) {
+        const news = new Promise<void>((resolve) => (wake = resolve));
+        const value = await options.read();
+        if (options.until(value) || Date.now() >= due || options.signal.aborted) return value;
+        const timer = setTimeout(onNews, Math.min(RECHECK_MS, due - Date.now()));
+        await news;
+        clearTimeout(timer);
+      }
+    } finally {
+      for (const unsubscribe of subscriptions) unsubscribe();
+      options.signal.removeEventListener('abort', onNews);
+    }
+  }
+
+  attach(server: HttpServer): void {
+    this.sockets.attach(server);
+  }
+
+  /** Ends every connection in the way that makes a host dial again. */
+  hangUp(server: HttpServer): void {
+    server.close();
+    this.sockets.engine.close();
+    server.closeAllConnections();
+  }
+}

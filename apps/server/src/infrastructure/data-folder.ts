@@ -1,0 +1,90 @@
+import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import * as fs from 'node:fs/promises';
+import { connect, createServer } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { newId } from './ids.js';
+import { codeOf, StartupError } from './startup-error.js';
+import type { Teardown } from './teardown.js';
+
+/** A socket's path may hold about 100 bytes (`sun_path`). */
+const LONGEST_SOCKET_FOLDER = 80;
+
+/** Creates and locks the data folder. Answers the id of this server copy, which the folder keeps. */
+export async function claimDataFolder(dataDir: string, teardown: Teardown): Promise<string> {
+  try {
+    const locks = join(dataDir, 'server.lock');
+    await fs.mkdir(locks, { recursive: true, mode: 0o700 });
+    await fs.access(dataDir, fs.constants.W_OK);
+    const isOurs = await (process.platform === 'win32' ? lockByPipe(locks, teardown) : lockBySocket(locks, teardown));
+    if (isOurs) return await readCopyId(join(dataDir, 'copy-id'));
+  } catch (error) {
+    throw new StartupError(
+      `The data folder ${dataDir} cannot be written (${codeOf(error)}): fix that, or choose another with --data.`,
+    );
+  }
+  throw new StartupError(
+    `The data folder ${dataDir} is in use by a running farm: stop that one, or choose another folder with --data.`,
+  );
+}
+
+/**
+ * The lock is a listening socket, because the kernel ends it with its process: there is no age to wait out and no
+ * pid to mistake. Each starter listens before it looks for others, so two can never both miss each other.
+ */
+async function lockBySocket(locks: string, teardown: Teardown): Promise<boolean> {
+  const own = newId('s', 8);
+  const folder = Buffer.byteLength(locks) > LONGEST_SOCKET_FOLDER ? join(tmpdir(), newId('tapyard', 8)) : locks;
+  if (folder !== locks) await fs.symlink(locks, folder);
+  try {
+    await listenAt(join(folder, own), teardown);
+    teardown.add(() => fs.rm(join(locks, own), { force: true }));
+    for (const other of await fs.readdir(locks)) {
+      if (other === own) continue;
+      if (await answers(join(folder, other))) return false;
+      await fs.rm(join(locks, other), { force: true });
+    }
+    return true;
+  } finally {
+    if (folder !== locks) await fs.unlink(folder);
+  }
+}
+
+/** Windows has named pipes instead, and lets one process hold a name. */
+async function lockByPipe(locks: string, teardown: Teardown): Promise<boolean> {
+  const digest = createHash('sha256').update(await fs.realpath(locks));
+  try {
+    await listenAt(`\\\\.\\pipe\\tapyard-${digest.digest('hex')}`, teardown);
+    return true;
+  } catch (error) {
+    if (codeOf(error) === 'EADDRINUSE') return false;
+    throw error;
+  }
+}
+
+async function listenAt(path: string, teardown: Teardown): Promise<void> {
+  const server = createServer((socket) => socket.destroy()).listen(path);
+  await once(server, 'listening');
+  teardown.add(() => server.close());
+}
+
+async function answers(path: string): Promise<boolean> {
+  const socket = connect(path);
+  try {
+    await once(socket, 'connect');
+    return true;
+  } catch (error) {
+    return !['ECONNREFUSED', 'ENOENT', 'ENOTSOCK'].includes(codeOf(error));
+  } finally {
+    socket.destroy();
+  }
+}
+
+async function readCopyId(file: string): Promise<string> {
+  const kept = await fs.readFile(file, 'utf8').catch(() => '');
+  if (/^copy-\w+$/.test(kept)) return kept;
+  const copyId = newId('copy');
+  await fs.writeFile(file, copyId);
+  return copyId;
+}

@@ -1,0 +1,18 @@
+/** Every key starts with its project. Its parts are ids and checked names, never free text. */
+export type ObjectKey = `projects/${string}`;
+
+export function leaseObject(lease: { projectId: string; id: string }, name: string): ObjectKey {
+  return `projects/${lease.projectId}/leases/${lease.id}/${name}`;
+}
+
+export function runObject(run: { projectId: string; id: string }, name: string): ObjectKey {
+  return `projects/${run.projectId}/runs/${run.id}/${name}`;
+}
+
+export abstract class ObjectStore {
+  abstract put(key: ObjectKey, content: Buffer): Promise<void>;
+  abstract get(key: ObjectKey): Promise<Buffer | undefined>;
+  abstract remove(key: ObjectKey): Promise<void>;
+  /** Rejects while the store cannot be used. */
+  abstract check(): Promise<void>;
+}

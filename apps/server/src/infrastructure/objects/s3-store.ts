@@ -1,0 +1,66 @@
+import { buffer } from 'node:stream/consumers';
+import { Client } from 'minio';
+import { codeOf, CONNECT_TIMEOUT_MS, StartupError } from '../startup-error.js';
+import { within } from '../timing.js';
+import { type ObjectKey, ObjectStore } from './object-store.js';
+
+/** The minio client has no timeout of its own. */
+const TIMEOUT_MS = 20_000;
+
+export class S3Store extends ObjectStore {
+  private readonly client: Client;
+  private readonly bucket: string;
+
+  private constructor(url: URL) {
+    super();
+    this.bucket = url.pathname.replaceAll('/', '');
+    this.client = new Client({
+      endPoint: url.hostname,
+      port: url.port ? Number(url.port) : undefined,
+      useSSL: url.protocol === 'https:',
+      accessKey: decodeURIComponent(url.username),
+      secretKey: decodeURIComponent(url.password),
+    });
+  }
+
+  static async open(url: URL): Promise<S3Store> {
+    try {
+      const store = new S3Store(url);
+      await within(CONNECT_TIMEOUT_MS, store.createMissingBucket());
+      return store;
+    } catch (error) {
+      throw new StartupError(
+        `Cannot use the bucket at ${url.host}${url.pathname} (${codeOf(error)}): start the service, or correct S3_URL.`,
+      );
+    }
+  }
+
+  async put(key: ObjectKey, content: Buffer): Promise<void> {
+    await within(TIMEOUT_MS, this.client.putObject(this.bucket, key, content));
+  }
+
+  async get(key: ObjectKey): Promise<Buffer | undefined> {
+    try {
+      return await within(TIMEOUT_MS, this.client.getObject(this.bucket, key).then(buffer));
+    } catch (error) {
+      if (codeOf(error) === 'NoSuchKey') return undefined;
+      throw error;
+    }
+  }
+
+  remove(key: ObjectKey): Promise<void> {
+    return within(TIMEOUT_MS, this.client.removeObject(this.bucket, key));
+  }
+
+  async check(): Promise<void> {
+    if (!(await this.client.bucketExists(this.bucket))) throw new Error('The bucket is gone.');
+  }
+
+  private async createMissingBucket(): Promise<void> {
+    if (await this.client.bucketExists(this.bucket)) return;
+    await this.client.makeBucket(this.bucket).catch((error) => {
+      // Another copy that started at the same moment was first.
+      if (codeOf(error) !== 'BucketAlreadyOwnedByYou') throw error;
+    });
+  }
+}

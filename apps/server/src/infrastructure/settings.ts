@@ -1,0 +1,112 @@
+// No schema library here: this is read before the database starts, and every import would delay that.
+import { resolve } from 'node:path';
+import { StartupError } from './startup-error.js';
+
+type Environment = Record<string, string | undefined>;
+
+export interface ServerOptions {
+  dataDir: string;
+  port?: number;
+  /** The address to bind. */
+  listen?: string;
+  /** The address at which others reach the farm. */
+  publicUrl?: string;
+  env?: Environment;
+}
+
+export interface Clocks {
+  idleMs: number;
+  maxSessionMs: number;
+  /** How long a queued session lives while nobody asks after it. */
+  queueMs: number;
+  hostTimeoutMs: number;
+  heartbeatMs: number;
+  graceMs: number;
+  /** How often the other clocks are read. */
+  tickMs: number;
+}
+
+const LOG_LEVELS = ['silent', 'error', 'warn', 'info', 'debug'];
+const LONGEST_CLOCK_SECONDS = 7 * 24 * 3600;
+
+export class Settings {
+  readonly dataDir: string;
+  readonly port: number;
+  readonly listen: string;
+  readonly publicUrl?: URL;
+  readonly databaseUrl?: URL;
+  readonly redisUrl?: URL;
+  readonly s3Url?: URL;
+  readonly logLevel: string;
+  readonly clocks: Clocks;
+
+  constructor({ dataDir, port = 7420, listen = '127.0.0.1', publicUrl, env = process.env }: ServerOptions) {
+    if (!Number.isInteger(port) || port < 0 || port > 65535) refuse('--port', 'a whole number from 0 to 65535');
+    if (listen.trim() === '') refuse('--listen', 'an address of this computer, such as 0.0.0.0');
+    this.dataDir = resolve(dataDir);
+    this.port = port;
+    this.listen = listen;
+    this.publicUrl = readUrl('--public-url', publicUrl, 'https://farm.example.com, with no path', isWebOrigin);
+    this.databaseUrl = readUrl(
+      'DATABASE_URL',
+      env.DATABASE_URL,
+      'postgresql://user:password@host:5432/database',
+      (url) => /^postgres(ql)?:$/.test(url.protocol),
+    );
+    this.redisUrl = readUrl('REDIS_URL', env.REDIS_URL, 'redis://:password@host:6379', isRedis);
+    this.s3Url = readUrl('S3_URL', env.S3_URL, 'https://key:secret@host:port/bucket', isBucket);
+    this.logLevel = env.TAPYARD_LOG_LEVEL || 'warn';
+    if (!LOG_LEVELS.includes(this.logLevel)) refuse('TAPYARD_LOG_LEVEL', `one of ${LOG_LEVELS.join(', ')}`);
+    this.clocks = readClocks(env);
+  }
+}
+
+function refuse(name: string, expected: string): never {
+  throw new StartupError(`${name} is not valid: set it to ${expected}.`);
+}
+
+function isWebOrigin(url: URL): boolean {
+  return /^https?:$/.test(url.protocol) && url.href === `${url.origin}/`;
+}
+
+function isRedis(url: URL): boolean {
+  return /^rediss?:$/.test(url.protocol) && url.hostname !== '' && /^\/?\d*$/.test(url.pathname);
+}
+
+function isBucket(url: URL): boolean {
+  const hasKeys = url.username !== '' && url.password !== '';
+  return /^https?:$/.test(url.protocol) && hasKeys && /^\/[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]\/?$/.test(url.pathname);
+}
+
+function readUrl(name: string, text: string | undefined, form: string, fits: (url: URL) => boolean): URL | undefined {
+  if (!text) return undefined;
+  try {
+    const url = new URL(text);
+    decodeURIComponent(url.username + url.password);
+    if (fits(url)) return url;
+  } catch {
+    // The parser's message would repeat the password.
+  }
+  return refuse(name, `a URL like ${form} (percent-encode special characters)`);
+}
+
+function readClocks(env: Environment): Clocks {
+  function read(name: string, defaultSeconds: number): number {
+    const seconds = Number(env[name] || defaultSeconds);
+    const fits = seconds >= 1 && seconds <= LONGEST_CLOCK_SECONDS;
+    return fits ? Math.round(seconds * 1000) : refuse(name, `a number of seconds from 1 to ${LONGEST_CLOCK_SECONDS}`);
+  }
+  const idleMs = read('TAPYARD_IDLE_SECONDS', 15 * 60);
+  const maxSessionMs = read('TAPYARD_MAX_SESSION_SECONDS', 4 * 3600);
+  const queueMs = read('TAPYARD_QUEUE_SECONDS', 5 * 60);
+  const hostTimeoutMs = read('TAPYARD_HOST_TIMEOUT_SECONDS', 45);
+  return {
+    idleMs,
+    maxSessionMs,
+    queueMs,
+    hostTimeoutMs,
+    heartbeatMs: Math.round(hostTimeoutMs / 9),
+    graceMs: Math.round((hostTimeoutMs * 2) / 3),
+    tickMs: Math.min(5000, Math.round(Math.min(idleMs, maxSessionMs, queueMs, hostTimeoutMs) / 5)),
+  };
+}

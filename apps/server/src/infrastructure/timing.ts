@@ -1,0 +1,37 @@
+/** Rejects if `work` takes longer than `ms`. The work itself goes on. */
+export async function within<Result>(ms: number, work: Promise<Result>): Promise<Result> {
+  let timer: NodeJS.Timeout | undefined;
+  const late = new Promise<never>((_resolve, reject) => {
+    timer = setTimeout(() => reject(new Error(`No answer within ${ms} ms.`)), ms);
+  });
+  try {
+    return await Promise.race([work, late]);
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+export function fromNow(ms: number): Date {
+  return new Date(Date.now() + ms);
+}
+
+export function describeDuration(ms: number): string {
+  const seconds = Math.max(1, Math.round(ms / 1000));
+  if (seconds < 120) return `${seconds} s`;
+  return seconds < 7200 ? `${Math.round(seconds / 60)} min` : `${Math.round(seconds / 3600)} h`;
+}
+
+/** Runs `work` one at a time. Calls made while it runs share one more run, so none misses a change. */
+export function coalesced(work: () => Promise<void>): () => Promise<void> {
+  let current: Promise<unknown> = Promise.resolve();
+  let next: Promise<void> | undefined;
+  return () => {
+    if (next) return next;
+    next = current.then(() => {
+      next = undefined;
+      return work();
+    });
+    current = next.catch(() => {});
+    return next;
+  };
+}

@@ -1,0 +1,145 @@
+import type { Server } from '@modelcontextprotocol/server';
+import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
+import type { Device, FarmToolArgs, FarmToolName, ToolListing, ToolResult } from '#contract';
+import { farmTools, listTool, parseArguments, ToolError, toolNamed, toolsOfSets } from '#contract';
+import type { Principal } from '../auth/principal.js';
+import { DevicesService } from '../fleet/devices.service.js';
+import { newId } from '../infrastructure/ids.js';
+import { Log } from '../infrastructure/log.js';
+import { describeDuration } from '../infrastructure/timing.js';
+import { describeQueued, ToolCalls } from '../sessions/calls/tool-calls.js';
+import { SessionStore } from '../sessions/session-store.js';
+import { SESSION_ID_PATTERN, SessionsService, type SessionView } from '../sessions/sessions.service.js';
+import { LISTINGS } from './session-endpoint.js';
+import { type Exchange, toolServer } from './tool-server.js';
+
+/** Clients give up on a call after 60 s, and the answer is promised within 45. */
+const START_WAIT_SECONDS = 40;
+const PREFACE = 'Lease a phone with start_session, pass its session to the other tools, and end_session when done. ';
+
+const FARM_LISTINGS = Object.values(farmTools).map(listTool);
+const LISTINGS_WITH_SESSION = new Map([...LISTINGS].map(([tool, listing]) => [tool, withSession(listing)]));
+
+function withSession(listing: ToolListing): ToolListing {
+  const { properties, required = [] } = listing.inputSchema;
+  return {
+    ...listing,
+    inputSchema: {
+      type: 'object',
+      properties: { session: { type: 'string' }, ...properties },
+      required: ['session', ...required],
+    },
+  };
+}
+
+function describePhone({ id, name, platform, kind, osVersion }: SessionView['devices'][number]): string {
+  return `${id} ${JSON.stringify(name)} (${[platform, osVersion].join(' ').trim()}, ${kind})`;
+}
+
+function describeDevice(device: Device): string {
+  const scope = device.enrolment?.mode === 'personal' ? `, personal (${device.enrolment.apps.join(', ')})` : '';
+  return `${describePhone(device)}${scope}: ${device.state}${device.reason ? `. ${device.reason}` : ''}`;
+}
+
+function describeSession(session: SessionView): string {
+  const { id, name, state, devices, apps, reason } = session;
+  if (state === 'queued') {
+    const remedy = name ? ` Call start_session with name ${JSON.stringify(name)} to keep the place.` : '';
+    return `session ${id}: ${describeQueued(session)}${remedy}`;
+  }
+  if (state !== 'active') return `session ${id} is over. ${reason}`;
+  return `session ${id} is active on ${devices.map(describePhone).join(', ')}${apps ? `, for ${apps.join(', ')}` : ''}.`;
+}
+
+/** The farm's `/mcp`: an agent leases phones itself, and names the session in each call. */
+@Injectable()
+export class FarmEndpoint {
+  private readonly idsByName = new LRUCache<string, string>({ max: 10_000 });
+
+  constructor(
+    private readonly devices: DevicesService,
+    private readonly sessions: SessionsService,
+    private readonly store: SessionStore,
+    private readonly calls: ToolCalls,
+    private readonly log: Log,
+  ) {}
+
+  serverFor(caller: Principal, sets: string | undefined): Server {
+    const phoneTools = toolsOfSets(sets).map((tool) => LISTINGS_WITH_SESSION.get(tool) as ToolListing);
+    const call = async (name: string, args: Record<string, unknown>, exchange: Exchange): Promise<ToolResult> => {
+      if (!Object.hasOwn(farmTools, name)) return this.callPhoneTool(caller, name, args, exchange);
+      return { text: await this.callFarmTool(caller, name as FarmToolName, args, exchange), isError: false };
+    };
+    return toolServer({ tools: [...FARM_LISTINGS, ...phoneTools], call, preface: PREFACE }, this.log);
+  }
+
+  private async callPhoneTool(
+    caller: Principal,
+    name: string,
+    { session, ...args }: Record<string, unknown>,
+    exchange: Exchange,
+  ): Promise<ToolResult> {
+    const given = farmTools.end_session.input.safeParse({ session }).data?.session;
+    if (given) return this.calls.call({ caller, sessionId: await this.idOf(caller, given), ...exchange }, name, args);
+    toolNamed(name);
+    throw new ToolError('bad_params', 'Give the session that start_session answered with.');
+  }
+
+  private async callFarmTool(
+    caller: Principal,
+    name: FarmToolName,
+    args: Record<string, unknown>,
+    exchange: Exchange,
+  ): Promise<string> {
+    switch (name) {
+      case 'devices':
+        parseArguments(farmTools.devices, args);
+        return (await this.devices.list()).map(describeDevice).join('\n') || 'The farm has no phones.';
+      case 'sessions':
+        parseArguments(farmTools.sessions, args);
+        return (await this.sessions.list(caller)).map(describeSession).join('\n') || 'You have no live session.';
+      case 'start_session':
+        return this.start(caller, parseArguments(farmTools.start_session, args), exchange);
+      case 'extend_session': {
+        const { session, minutes } = parseArguments(farmTools.extend_session, args);
+        const { id } = await this.sessions.extend(caller, await this.idOf(caller, session), minutes);
+        return `session ${id} is yours for at least ${describeDuration(minutes * 60_000)}.`;
+      }
+      case 'end_session': {
+        const { session } = parseArguments(farmTools.end_session, args);
+        return describeSession(await this.sessions.end(caller, await this.idOf(caller, session)));
+      }
+    }
+  }
+
+  private async start(caller: Principal, args: FarmToolArgs<'start_session'>, exchange: Exchange): Promise<string> {
+    const { device: id, platform, apps, name } = args;
+    let progress = 0;
+    let told = '';
+    const onQueued = (session: SessionView): void => {
+      if (told === describeQueued(session)) return;
+      told = describeQueued(session);
+      progress += 1;
+      exchange.onProgress?.({ progress, message: told });
+    };
+    const request = { device: { ...(id && { id }), ...(platform && { platform }) }, apps, name };
+    const waiting = { seconds: START_WAIT_SECONDS, signal: exchange.signal, onQueued };
+    const session = await this.sessions.open(caller, request, waiting, newId('agent', 6));
+    if (session.state === 'active' || session.state === 'queued') return describeSession(session);
+    throw new ToolError('session_ended', describeSession(session));
+  }
+
+  /** A model that named its session is as likely to pass the name as the id. */
+  private async idOf(caller: Principal, idOrName: string): Promise<string> {
+    if (SESSION_ID_PATTERN.test(idOrName)) return idOrName;
+    const key = JSON.stringify([caller.projectId, caller.subject, idOrName]);
+    const known = this.idsByName.get(key);
+    if (known && !(await this.store.cached(caller, known)).endedAt) return known;
+    const id = (await this.sessions.idOfLive(caller, idOrName)) ?? known;
+    if (!id)
+      throw new ToolError('not_found', `You have no live session ${JSON.stringify(idOrName)}. Call start_session.`);
+    this.idsByName.set(key, id);
+    return id;
+  }
+}

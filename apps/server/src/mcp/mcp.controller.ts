@@ -1,0 +1,42 @@
+import { All, Controller, Param, Query, Req, Res } from '@nestjs/common';
+import type { Request, Response } from 'express';
+import { z } from 'zod';
+import { Allow, Caller, type Principal } from '../auth/principal.js';
+import { FarmEndpoint } from './farm-endpoint.js';
+import { McpTransport } from './mcp-transport.js';
+import { SessionEndpoint } from './session-endpoint.js';
+
+const optionalText = { schema: z.string().optional() };
+
+@Controller('mcp')
+export class McpController {
+  constructor(
+    private readonly transport: McpTransport,
+    private readonly farm: FarmEndpoint,
+    private readonly session: SessionEndpoint,
+  ) {}
+
+  @All()
+  @Allow('use')
+  serveFarm(
+    @Caller() caller: Principal,
+    @Query('tools', optionalText) sets: string | undefined,
+    @Req() request: Request,
+    @Res() response: Response,
+  ): Promise<void> {
+    return this.transport.serve(request, response, this.farm.serverFor(caller, sets));
+  }
+
+  @All('sessions/:id')
+  @Allow('use', 'session')
+  async serveSession(
+    @Caller() caller: Principal,
+    @Param('id') sessionId: string,
+    @Query('tools', optionalText) sets: string | undefined,
+    @Query('device', optionalText) device: string | undefined,
+    @Req() request: Request,
+    @Res() response: Response,
+  ): Promise<void> {
+    await this.transport.serve(request, response, await this.session.serverFor({ caller, sessionId, device }, sets));
+  }
+}

@@ -1,0 +1,81 @@
+import {
+  type CallToolResult,
+  Server,
+  type ServerCapabilities,
+  type ServerContext,
+  type Tool,
+} from '@modelcontextprotocol/server';
+import type { Progress, ToolListing, ToolResult } from '#contract';
+import {
+  errorCodeSchema,
+  errorResult,
+  MCP_INSTRUCTIONS,
+  OPERATOR_PROMPT,
+  operatorPromptText,
+  ToolError,
+} from '#contract';
+import { ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/server';
+import { ApiError, INTERNAL_FAILURE } from '../http/api-error.js';
+import type { Log } from '../infrastructure/log.js';
+import { VERSION } from '../infrastructure/version.js';
+
+/** How a call hears that it is cancelled, and reports progress if the client asked for it. */
+export interface Exchange {
+  signal: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+}
+
+export interface ToolSurface {
+  tools: ToolListing[];
+  call: (name: string, args: Record<string, unknown>, exchange: Exchange) => Promise<ToolResult>;
+  /** Said before the instructions that both endpoints share. */
+  preface?: string;
+  capabilities?: ServerCapabilities;
+}
+
+/** One is made for every request, so it only points at lists that already exist. */
+export function toolServer({ tools, call, preface = '', capabilities }: ToolSurface, log: Log): Server {
+  const server = new Server(
+    { name: 'tapyard', version: VERSION },
+    { capabilities: { tools: {}, prompts: {}, ...capabilities }, instructions: preface + MCP_INSTRUCTIONS },
+  );
+  server.setRequestHandler('tools/list', () => ({ tools: tools as Tool[] }));
+  server.setRequestHandler('tools/call', async ({ params }, context) => {
+    const calling = call(params.name, params.arguments ?? {}, exchangeOf(context));
+    return contentOf(await calling.catch((error) => failureOf(error, log)));
+  });
+  server.setRequestHandler('prompts/list', () => ({ prompts: [OPERATOR_PROMPT] }));
+  server.setRequestHandler('prompts/get', ({ params }) => {
+    if (params.name !== OPERATOR_PROMPT.name) {
+      throw new ProtocolError(ProtocolErrorCode.InvalidParams, `The only prompt is "${OPERATOR_PROMPT.name}".`);
+    }
+    const text = operatorPromptText(params.arguments?.goal);
+    return { description: OPERATOR_PROMPT.description, messages: [{ role: 'user', content: { type: 'text', text } }] };
+  });
+  return server;
+}
+
+function exchangeOf({ mcpReq }: ServerContext): Exchange {
+  const { signal } = mcpReq;
+  const progressToken = mcpReq._meta?.progressToken;
+  if (progressToken === undefined) return { signal };
+  const onProgress = (progress: Progress): void => {
+    // It fails only when the client has left.
+    mcpReq.notify({ method: 'notifications/progress', params: { ...progress, progressToken } }).catch(() => {});
+  };
+  return { signal, onProgress };
+}
+
+function contentOf({ text, isError, pictures = [] }: ToolResult): CallToolResult {
+  const images = pictures.map((picture) => ({ type: 'image' as const, ...picture }));
+  return { content: [{ type: 'text', text }, ...images], isError };
+}
+
+/** A model reads a tool's error and can act on it. A protocol error may never be shown to it. */
+function failureOf(error: unknown, log: Log): ToolResult {
+  if (error instanceof ToolError || error instanceof ApiError) {
+    return errorResult(errorCodeSchema.catch('not_found').parse(error.code), error.message);
+  }
+  log.failure('calling a tool', error);
+  return errorResult('internal', INTERNAL_FAILURE);
+}

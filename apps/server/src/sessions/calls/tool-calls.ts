@@ -1,0 +1,100 @@
+import { Injectable } from '@nestjs/common';
+import type { Progress, ToolArgs, ToolResult } from '#contract';
+import { errorResult, parseArguments, ToolError, toolNamed } from '#contract';
+import type { Principal } from '../../auth/principal.js';
+import { describeDuration } from '../../infrastructure/timing.js';
+import { Activity } from '../scheduling/activity.js';
+import { type HeldLease, type SessionRow, SessionStore } from '../session-store.js';
+import { SessionsService, type SessionView } from '../sessions.service.js';
+import { CommandRelay, MAY_HAVE_HAPPENED } from './command-relay.js';
+import { describeTool, listMoreTools } from './more-tools.js';
+import { Pictures } from './pictures.js';
+
+export interface CallContext {
+  caller: Principal;
+  sessionId: string;
+  /** Which of the session's devices. By default, the first. */
+  device?: string;
+  signal: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+}
+
+const WARNING_MS = 5 * 60_000;
+
+export function describeQueued({ position, reason }: SessionView): string {
+  return `Queued, number ${position} in line. ${reason}`;
+}
+
+/** A tool call, from REST or MCP. On the way to the phone it awaits no query. */
+@Injectable()
+export class ToolCalls {
+  constructor(
+    private readonly store: SessionStore,
+    private readonly sessions: SessionsService,
+    private readonly activity: Activity,
+    private readonly relay: CommandRelay,
+    private readonly pictures: Pictures,
+  ) {}
+
+  async call(context: CallContext, name: string, args: Record<string, unknown>): Promise<ToolResult> {
+    const session = await this.store.cached(context.caller, context.sessionId);
+    if (session.endedAt) return sessionEnded(session);
+    const result = await this.activity.during(session.id, () =>
+      this.dispatch(context, session, name, args).catch((error: unknown) => {
+        if (error instanceof ToolError) return errorResult(error.code, error.message);
+        throw error;
+      }),
+    );
+    return withWarning(result, session);
+  }
+
+  private async dispatch(
+    context: CallContext,
+    session: SessionRow,
+    name: string,
+    given: Record<string, unknown>,
+  ): Promise<ToolResult> {
+    const tool = toolNamed(name);
+    const args = parseArguments(tool, given);
+    if (tool.name === 'tools') return this.moreTools(context, session, args);
+    if (session.state === 'queued') {
+      throw new ToolError('busy', `${describeQueued(await this.sessions.view(session))} Try again shortly.`);
+    }
+
+    const lease = leaseFor(session, context.device);
+    const result = await this.relay.send(lease, tool, args, context);
+    if (result.isError) {
+      const latest = await this.store.cached(context.caller, session.id);
+      if (latest.endedAt) return sessionEnded(latest, tool.effect === 'act' ? ` ${MAY_HAVE_HAPPENED}` : '');
+    }
+    return this.pictures.inline(lease, result);
+  }
+
+  private async moreTools(context: CallContext, session: SessionRow, args: ToolArgs<'tools'>): Promise<ToolResult> {
+    if (args.name === undefined) {
+      if (args.arguments) throw new ToolError('bad_params', 'Give the name of the tool that the arguments are for.');
+      return { text: listMoreTools(), isError: false };
+    }
+    if (args.arguments) return this.dispatch(context, session, args.name, args.arguments);
+    return { text: describeTool(toolNamed(args.name)), isError: false };
+  }
+}
+
+export function leaseFor({ leases }: SessionRow, deviceId: string | undefined): HeldLease {
+  const lease = leases.find((held) => deviceId === undefined || held.deviceId === deviceId);
+  if (lease) return lease;
+  const held = leases.map((lease) => lease.deviceId).join(', ');
+  throw new ToolError('bad_params', `The session does not hold that device. It holds: ${held}.`);
+}
+
+function sessionEnded({ id, reason }: SessionRow, doubt = ''): ToolResult {
+  const remedy = `Its calls are listed at /api/v1/sessions/${id}/log. Start a new session to go on.`;
+  return errorResult('session_ended', `The session is over. ${reason}${doubt} ${remedy}`);
+}
+
+function withWarning(result: ToolResult, { id, endsAt }: SessionRow): ToolResult {
+  const leftMs = (endsAt?.getTime() ?? Infinity) - Date.now();
+  if (leftMs > WARNING_MS || result.code === 'session_ended') return result;
+  const remedy = `To keep it, call extend_session, or POST /api/v1/sessions/${id}/extend.`;
+  return { ...result, text: `${result.text}\nThis session ends in ${describeDuration(leftMs)}. ${remedy}` };
+}

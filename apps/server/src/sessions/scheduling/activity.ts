@@ -1,0 +1,62 @@
+import { Injectable, type OnModuleDestroy } from '@nestjs/common';
+import { Database } from '../../infrastructure/database/database.js';
+import { Log } from '../../infrastructure/log.js';
+import { Settings } from '../../infrastructure/settings.js';
+import { fromNow } from '../../infrastructure/timing.js';
+
+interface Use {
+  /** Calls that have not ended. */
+  open: number;
+  isStored: boolean;
+}
+
+/** Winds the idle clocks of sessions in use. Nobody waits for it, and a busy session costs one write a tick. */
+@Injectable()
+export class Activity implements OnModuleDestroy {
+  private readonly uses = new Map<string, Use>();
+  private readonly timer: NodeJS.Timeout;
+
+  constructor(
+    private readonly database: Database,
+    private readonly settings: Settings,
+    private readonly log: Log,
+  ) {
+    this.timer = setInterval(() => this.tick(), settings.clocks.tickMs).unref();
+  }
+
+  onModuleDestroy(): void {
+    clearInterval(this.timer);
+  }
+
+  /** The session is not idle while `work` runs. */
+  async during<Result>(sessionId: string, work: () => Promise<Result>): Promise<Result> {
+    const use = this.uses.get(sessionId) ?? { open: 0, isStored: false };
+    if (!this.uses.has(sessionId)) this.store([sessionId]);
+    this.uses.set(sessionId, use);
+    use.open += 1;
+    try {
+      return await work();
+    } finally {
+      use.open -= 1;
+      use.isStored = false;
+    }
+  }
+
+  private tick(): void {
+    for (const [sessionId, use] of this.uses) {
+      if (use.isStored && use.open === 0) this.uses.delete(sessionId);
+      use.isStored = true;
+    }
+    if (this.uses.size > 0) this.store([...this.uses.keys()]);
+  }
+
+  private store(ids: string[]): void {
+    const { idleMs, queueMs } = this.settings.clocks;
+    const winding = this.database.$executeRaw`
+      UPDATE "Session"
+      SET "idleAt" = greatest("idleAt", CASE state WHEN 'queued' THEN ${fromNow(queueMs)}::timestamp
+                                                   ELSE ${fromNow(idleMs)}::timestamp END)
+      WHERE id = ANY(${ids}) AND "endedAt" IS NULL`;
+    this.log.background('noting that sessions are in use', winding);
+  }
+}

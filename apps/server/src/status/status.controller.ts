@@ -1,0 +1,45 @@
+import { Controller, Get, Header } from '@nestjs/common';
+import { Allow } from '../auth/principal.js';
+import { Described } from '../http/decorators.js';
+import { Metrics } from './metrics.js';
+import { OpenApi } from './open-api.js';
+import { Readiness } from './readiness.js';
+
+@Controller()
+export class StatusController {
+  constructor(
+    private readonly readiness: Readiness,
+    private readonly metrics: Metrics,
+    private readonly openApi: OpenApi,
+  ) {}
+
+  @Get('healthz')
+  @Allow('anyone')
+  @Described({ summary: 'Whether the process answers.' })
+  getHealth(): { status: 'ok' } {
+    return { status: 'ok' };
+  }
+
+  @Get('readyz')
+  @Allow('anyone')
+  @Described({ summary: 'Whether the database, the queue and the object store answer.' })
+  async getReadiness(): Promise<{ status: 'ok' }> {
+    await this.readiness.check();
+    return { status: 'ok' };
+  }
+
+  @Get('metrics')
+  @Allow('use')
+  @Header('content-type', 'text/plain; version=0.0.4')
+  @Described({ summary: "Gauges in Prometheus's text format." })
+  getMetrics(): Promise<string> {
+    return this.metrics.read();
+  }
+
+  @Get('api/v1/openapi.json')
+  @Allow('use', 'session')
+  @Described({ summary: 'This document.' })
+  getOpenApi(): Promise<object> {
+    return this.openApi.document();
+  }
+}

@@ -1,0 +1,14 @@
+import { Module } from '@nestjs/common';
+import { FleetModule } from '../fleet/fleet.module.js';
+import { HttpModule } from '../http/http.module.js';
+import { Metrics } from './metrics.js';
+import { OpenApi } from './open-api.js';
+import { Readiness } from './readiness.js';
+import { StatusController } from './status.controller.js';
+
+@Module({
+  imports: [HttpModule, FleetModule],
+  controllers: [StatusController],
+  providers: [Readiness, Metrics, OpenApi],
+})
+export class StatusModule {}

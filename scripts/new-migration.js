@@ -1,0 +1,68 @@
+// Writes the migration from the schema as last migrated to prisma/schema.prisma: node scripts/new-migration.js NAME
+// It uses Prisma's WebAssembly engine and a throwaway embedded database, so it needs no server and no download.
+import * as fs from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import './ready.js';
+
+const SCHEMA = 'prisma/schema.prisma';
+const MIGRATED_SCHEMA = 'prisma/migrations/schema.snapshot';
+
+const name = process.argv[2] ?? '';
+if (!/^[a-z0-9_]+$/.test(name)) {
+  console.error('Name the migration in lower case, such as: node scripts/new-migration.js add_device_tags');
+  process.exit(2);
+}
+
+const built = (path) => import(`../dist/apps/server/src/infrastructure/${path}`);
+const { Teardown } = await built('teardown.js');
+const { EmbeddedPostgres } = await built('database/embedded-postgres.js');
+const { connectionsTo } = await built('database/embedded-connection.js');
+const { default: pg } = await import('pg');
+const { PrismaPg } = await import('@prisma/adapter-pg');
+const { bindMigrationAwareSqlAdapterFactory } = await import('@prisma/driver-adapter-utils');
+const bindings = await import('@prisma/schema-engine-wasm/schema_engine_bg');
+
+async function missingSql(pool) {
+  const wasm = fs.readFileSync('node_modules/@prisma/schema-engine-wasm/schema_engine_bg.wasm');
+  const { instance } = await WebAssembly.instantiate(wasm, { './schema_engine_bg.js': bindings });
+  bindings.__wbg_set_wasm(instance.exports);
+  instance.exports.__wbindgen_start?.();
+
+  const read = (path) => fs.readFileSync(path, 'utf8');
+  const datamodel = (path) => ({ tag: 'schemaDatamodel', files: [{ path: SCHEMA, content: read(path) }] });
+  // The engine asks a database for its dialect, but cannot read tables through this adapter: hence the snapshot.
+  const adapter = bindMigrationAwareSqlAdapterFactory(new PrismaPg(pool));
+  const engine = await bindings.SchemaEngine.new({ datamodels: [[SCHEMA, read(SCHEMA)]] }, () => {}, adapter);
+  const { stdout, exitCode } = await engine.diff({
+    from: fs.existsSync(MIGRATED_SCHEMA) ? datamodel(MIGRATED_SCHEMA) : { tag: 'empty' },
+    to: datamodel(SCHEMA),
+    script: true,
+    exitCode: true,
+    filters: { externalTables: [], externalEnums: [] },
+  });
+  return exitCode === 0 ? undefined : stdout;
+}
+
+const teardown = new Teardown();
+const scratch = fs.mkdtempSync(join(tmpdir(), 'tapyard-migration-'));
+teardown.add(() => fs.rmSync(scratch, { recursive: true }));
+try {
+  const postgres = new EmbeddedPostgres(scratch, teardown);
+  await postgres.opened;
+  const pool = new pg.Pool({ stream: connectionsTo(postgres), ssl: false, user: 'postgres' });
+  teardown.add(() => pool.end());
+
+  const sql = await missingSql(pool);
+  if (sql) {
+    const folder = `prisma/migrations/${new Date().toISOString().replace(/\D/g, '').slice(0, 14)}_${name}`;
+    fs.mkdirSync(folder);
+    fs.writeFileSync(`${folder}/migration.sql`, sql);
+    fs.copyFileSync(SCHEMA, MIGRATED_SCHEMA);
+    console.log(`Wrote ${folder}/migration.sql. Read it before you commit it.`);
+  } else {
+    console.log('The migrations already build this schema.');
+  }
+} finally {
+  await teardown.run();
+}
