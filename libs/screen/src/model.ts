@@ -33,8 +33,14 @@ export interface Element {
   role: Role;
   /** What it says, whole, without repeats. The first is its label. An input's label is its caption or placeholder. */
   texts: string[];
-  /** The id that the app gave it. */
+  /** Where each of `texts` is drawn. */
+  textFrames: Rect[];
+  /** Other words that it answers to and that a listing leaves out, since `texts` already say as much. */
+  aliases: string[];
+  /** The id that the app gave it, without an Android package. */
   id?: string;
+  /** Every id that it answers to: its own in all spellings, and those of the nodes folded into it. */
+  ids: string[];
   /** What an input holds (never its placeholder), or where a slider or picker stands. */
   value?: string;
   checked?: boolean;
@@ -54,6 +60,20 @@ export interface Element {
   scrollers: Scroller[];
   /** How to find its node again on the phone, for a question about this one element. */
   native: { type: string; name?: string; frame: Rect };
+  /** The index in `Screen.pages` of the page, sheet or alert that it is on. */
+  page: number;
+  /** The texts of the row or card that it belongs to, which tell it from its twins in other rows. */
+  row: string[];
+  /** It is, or is inside, an item of a list that recycles its views. */
+  recycled: boolean;
+  /** The text or row that plainly labels this input, switch, slider or picker. */
+  caption?: Element;
+}
+
+/** What fills the screen, or a sheet or alert over it. */
+export interface Page {
+  kind: 'base' | 'sheet' | 'alert';
+  title?: string;
 }
 
 export interface Scroller {
@@ -77,6 +97,10 @@ export interface Screen {
   title?: string;
   /** In reading order, those out of sight included. */
   elements: Element[];
+  /** Containers and pictures that have an id and nothing to say. They are not listed, but `{id}` finds them. */
+  regions: Element[];
+  /** From back to front. Only the last takes touches. */
+  pages: Page[];
   scrollers: Scroller[];
   alert?: Alert;
   /** A sheet, menu or popover in front: its closing button if it has one, and a spot outside it that dismisses. */
@@ -88,8 +112,27 @@ export interface Screen {
   back?: Element;
   /** A loading indicator is in sight. */
   loading: boolean;
+  /** The lock screen is showing. */
+  locked: boolean;
+  /** The system is asking for something that only a person may give. */
+  needsPerson?: 'biometrics' | 'passcode';
   /** The tree tells nothing of what is drawn, or of this large part of it. */
   blind?: { reason: 'empty' | 'broken'; frame: Rect };
   /** Equal for two reads when nothing that answers show has changed or moved. The status bar is left out. */
   fingerprint: string;
 }
+
+/** What the driver knows and a page source may not say. */
+export interface ScreenFacts {
+  /** In points, as the screen is now turned. */
+  size?: Size;
+  /** Pixels per point. Android sources are in pixels. */
+  scale?: number;
+  app?: { id?: string; name?: string };
+}
+
+export type Resolution =
+  | { kind: 'found'; element: Element }
+  | { kind: 'ambiguous'; candidates: Element[] }
+  | { kind: 'not_found'; closest: Element[] }
+  | { kind: 'stale'; why: string };

@@ -1,0 +1,46 @@
+import { isSameApp, withoutNumbers, type Mark, type Survey } from './survey.js';
+
+/** Whether the page at `index` is the same page in both screens, however it has scrolled or changed since. */
+export function isSamePage(a: Survey, b: Survey, index: number): boolean {
+  const [earlier, now] = [a.pages[index], b.pages[index]];
+  if (!earlier || !now || !isSameApp(a, b) || earlier.kind !== now.kind || earlier.title !== now.title) return false;
+  const [textsThen, textsNow] = [earlier, now].map(({ marks, title }) =>
+    marks.filter(({ element }) => element.role === 'text' && element.texts[0] !== title),
+  ) as [Mark[], Mark[]];
+  // One alert follows another with the same title and buttons.
+  if (earlier.kind === 'alert') return wording(textsThen) === wording(textsNow);
+
+  const titled = earlier.title !== undefined;
+  const [headingThen, headingNow] = [textsThen[0], textsNow[0]];
+  const [lost, gained] = [missing(textsThen, textsNow), missing(textsNow, textsThen)];
+  if (headingThen && headingNow && lost[0] === headingThen && gained[0] === headingNow) {
+    // A heading that gives way to another means another page, unless it is only a counter or a status line.
+    const reworded = Math.min(missing(lost, gained, shapeOf).length, missing(gained, lost, shapeOf).length);
+    const isCounter = shapeOf(headingThen) === shapeOf(headingNow);
+    const allowed = titled && !isCounter ? 1 : 0;
+    if (takesPlaceOf(headingThen, headingNow) && reworded > allowed) return false;
+  }
+  if (titled || (headingThen && lost[0] !== headingThen)) return true;
+
+  const [gone, come] = [missing(earlier.marks, now.marks, shapeOf), missing(now.marks, earlier.marks, shapeOf)];
+  const kept = earlier.marks.length - gone.length;
+  return kept >= 2 || Math.min(gone.length, come.length) <= kept;
+}
+
+function wording(texts: Mark[]): string {
+  return texts.map(({ label }) => label).join('\n');
+}
+
+function shapeOf({ name }: Mark): string {
+  return withoutNumbers(name);
+}
+
+function missing(marks: Mark[], from: Mark[], keyOf = (mark: Mark) => mark.name): Mark[] {
+  const keys = new Set(from.map(keyOf));
+  return marks.filter((mark) => !keys.has(keyOf(mark)));
+}
+
+function takesPlaceOf({ element: a }: Mark, { element: b }: Mark): boolean {
+  const fixed = a.scrollers.length === 0 && b.scrollers.length === 0;
+  return fixed || Math.abs(a.frame.y - b.frame.y) <= 2;
+}

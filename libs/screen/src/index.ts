@@ -1,0 +1,13 @@
+export { renderChanges } from './answer/changes.js';
+export { describeElement, type ListingOptions } from './answer/element.js';
+export { inspectSource } from './answer/inspect.js';
+export { renderScreen } from './answer/listing.js';
+export { area, bottom, centre, contains, intersect, right } from './geometry.js';
+export { sameElement } from './identity/pairing.js';
+export { RefBook } from './identity/ref-book.js';
+export type * from './model.js';
+export { readScreen } from './read-screen.js';
+export { isControl, isInput, isToggle } from './roles.js';
+export { SourceError } from './source/parse.js';
+export { elementAt, findShown, resolveTarget } from './targets/resolve.js';
+export { normalise, quote } from './text.js';

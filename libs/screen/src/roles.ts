@@ -1,0 +1,19 @@
+import type { Role } from './model.js';
+
+export function isInput(role: Role | undefined): boolean {
+  return role === 'input' || role === 'password';
+}
+
+export function isToggle(role: Role | undefined): boolean {
+  return role === 'switch' || role === 'checkbox' || role === 'radio';
+}
+
+/** It holds a value, and so is often named by a caption beside it. */
+export function isField(role: Role | undefined): boolean {
+  return isInput(role) || isToggle(role) || role === 'slider' || role === 'picker';
+}
+
+/** A touch is meant to do something to it. */
+export function isControl(role: Role | undefined): boolean {
+  return role !== undefined && role !== 'text' && role !== 'image';
+}
