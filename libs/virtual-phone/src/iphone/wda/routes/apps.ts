@@ -1,0 +1,101 @@
+import { z } from 'zod';
+import type { LaunchOptions } from '../../../model/app.js';
+import { WdaError } from '../errors.js';
+import { eitherWay, inSession, withoutSession, type Call, type OpenCall, type Route } from '../route.js';
+import type { Wda } from '../wda.js';
+
+const AppRequest = z.object({ bundleId: z.string(), arguments: z.array(z.string()).nullish() });
+
+/** The size of body text in each content size category, in points. */
+const BODY_SIZES = new Map(
+  Object.entries({
+    ...{ XS: 14, S: 15, M: 16, L: 17, XL: 19, XXL: 21, XXXL: 23 },
+    ...{ AccessibilityM: 28, AccessibilityL: 33, AccessibilityXL: 40, AccessibilityXXL: 47, AccessibilityXXXL: 53 },
+  }).map(([category, size]) => [`UICTContentSizeCategory${category}`, size]),
+);
+
+/** XCUIApplicationState. */
+const STATE = { notRunning: 1, background: 3, foreground: 4 };
+
+function launchOptions(launchArguments: string[]): LaunchOptions {
+  const valueOf = (flag: string): string => launchArguments.find((_, at) => launchArguments[at - 1] === flag) ?? '';
+  const bodySize = BODY_SIZES.get(valueOf('-UIPreferredContentSizeCategoryName'));
+  return {
+    arguments: launchArguments,
+    language: /^\(\s*"?([a-z]+)/.exec(valueOf('-AppleLanguages'))?.[1],
+    textScale: bodySize && bodySize / 17,
+  };
+}
+
+export async function launch(wda: Wda, bundleId: string, launchArguments: string[] = []): Promise<void> {
+  const { phone } = wda;
+  if (bundleId === phone.spec.fixedScreen?.appId) return;
+  if (bundleId === wda.springboard.bundleId) return phone.goHome();
+  const app = phone.installed(bundleId);
+  if (!app) {
+    throw new WdaError(
+      'invalid argument',
+      `Application info provider (FBSApplicationLibrary) returned nil for "${bundleId}"`,
+    );
+  }
+  if (phone.locked) {
+    throw new WdaError(
+      'invalid argument',
+      `Unable to launch ${bundleId} because the device was not, or could not be, unlocked.`,
+    );
+  }
+  if (!phone.running(bundleId)) await wda.spend(wda.profile.coldLaunchMs);
+  phone.launch(app, launchOptions(launchArguments));
+}
+
+async function launchRoute({ wda, session, body }: Call): Promise<void> {
+  const request = AppRequest.parse(body);
+  await launch(wda, request.bundleId, request.arguments ?? []);
+  if (session.tested?.bundleId === request.bundleId) session.tested.expectedToRun = true;
+}
+
+function terminate({ wda, session, body }: Call): boolean {
+  const { bundleId } = AppRequest.parse(body);
+  if (session.tested?.bundleId === bundleId) session.tested.expectedToRun = false;
+  return wda.phone.terminate(bundleId);
+}
+
+function state({ wda, body }: Call): number {
+  const { bundleId } = AppRequest.parse(body);
+  if (bundleId === wda.foreground.bundleId || bundleId === wda.springboard.bundleId) return STATE.foreground;
+  return wda.phone.running(bundleId) ? STATE.background : STATE.notRunning;
+}
+
+/** Despite its name, the route lists the active apps, not the installed ones. */
+function activeApps({ wda }: Call): unknown {
+  const { foreground, springboard } = wda;
+  const apps = wda.systemOverlayShows && !foreground.system ? [foreground, springboard] : [foreground];
+  return apps.map(({ pid, bundleId }) => ({ pid, bundleId }));
+}
+
+async function activeAppInfo({ wda, session }: OpenCall): Promise<unknown> {
+  const app = wda.activeApplication(session);
+  await wda.spend(wda.profile.activeAppMs);
+  // Only the name needs a snapshot, so the route outlives accessibilityDeadline (FBCustomCommands.m).
+  const name = await wda.awaitResponsive(app).then(
+    () => '',
+    () => 'unknown',
+  );
+  return { pid: app.pid, bundleId: app.bundleId, name, processArguments: { args: [], env: {} } };
+}
+
+function openUrl({ wda, body }: Call): void {
+  const { url } = z.object({ url: z.string('URL is required') }).parse(body);
+  if (wda.phone.locked || !wda.phone.openUrl(url)) throw new Error(`The URL '${url}' could not be opened`);
+}
+
+export const appRoutes: Route[] = [
+  inSession('POST /wda/apps/launch', launchRoute),
+  inSession('POST /wda/apps/activate', ({ wda, body }) => launch(wda, AppRequest.parse(body).bundleId)),
+  inSession('POST /wda/apps/terminate', terminate),
+  inSession('POST /wda/apps/state', state),
+  inSession('GET /wda/apps/list', activeApps),
+  eitherWay('GET /wda/activeAppInfo', activeAppInfo),
+  withoutSession('POST /wda/homescreen', ({ wda }) => wda.phone.goHome()),
+  inSession('POST /url', openUrl),
+];

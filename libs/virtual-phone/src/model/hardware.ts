@@ -1,0 +1,22 @@
+import type { Size } from './geometry.js';
+
+export type Orientation = 'portrait' | 'landscape_left' | 'landscape_right';
+
+export interface Display extends Size {
+  /** The status bar fills the top inset, and the system's gesture strip the bottom one. */
+  safe: { top: number; bottom: number; side: number };
+  keyboardHeight: number;
+}
+
+/** What a face tells the model about the phone it stands for. Lengths are in points. */
+export interface Hardware {
+  model: string;
+  system: string;
+  systemVersion: string;
+  /** Pixels to a point. */
+  scale: number;
+  portrait: Display;
+  landscape: Display;
+  homeAppId: string;
+  settingsAppId: string;
+}

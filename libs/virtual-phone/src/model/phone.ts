@@ -1,0 +1,189 @@
+import { composeWindows } from '../ui/windows.js';
+import { ANIMATION_MS, AppRun, type Alert, type App, type LaunchOptions } from './app.js';
+import { Faults } from './faults.js';
+import type { Display, Hardware, Orientation } from './hardware.js';
+import { PhoneLog } from './log.js';
+import { Scene } from './scene.js';
+import type { TextInput } from './text-input.js';
+import { Timeline, type Animation } from './timeline.js';
+import { truthOf, type Truth } from './truth.js';
+import type { View } from './view.js';
+
+export interface PhoneSpec {
+  name: string;
+  hardware: Hardware;
+  apps: App[];
+  animated: boolean;
+  /** Shown in place of everything else, whatever happens to the phone. */
+  fixedScreen?: { appId: string; window: View };
+}
+
+export interface Banner {
+  title: string;
+  body: string;
+  animation: Animation;
+}
+
+/** What Settings changes, and what apps were allowed. It outlives the apps. */
+export class Preferences {
+  readonly switches = new Map<string, boolean>();
+  readonly permissions = new Map<string, boolean>();
+  textScale = 1;
+}
+
+/** The phone, whichever protocol it is reached by. */
+export class Phone {
+  readonly log = new PhoneLog();
+  readonly faults = new Faults(this);
+  readonly timeline: Timeline;
+  preferences = new Preferences();
+  locked = false;
+  banner?: Banner;
+  systemAlert?: { content: Alert; animation: Animation };
+  /** An app opening or closing, or the screen turning. */
+  transition?: Animation;
+  /** The key of the view that shows a press highlight. */
+  pressed?: string;
+  private held: Orientation = 'portrait';
+  private readonly runs = new Map<string, AppRun>();
+  private opened?: AppRun;
+  private lastPid = 400;
+  private lastScene?: Scene;
+
+  constructor(readonly spec: PhoneSpec) {
+    this.timeline = new Timeline(spec.animated, this.log);
+  }
+
+  /** The app on the screen; none on the Home and lock screens. */
+  get front(): AppRun | undefined {
+    return this.locked ? undefined : this.opened;
+  }
+
+  get focus(): TextInput | undefined {
+    return this.systemAlert ? undefined : this.front?.focus;
+  }
+
+  /** Of the interface, which follows the phone only in apps that rotate. */
+  get orientation(): Orientation {
+    return this.front?.app.rotates ? this.held : 'portrait';
+  }
+
+  get display(): Display {
+    return this.orientation === 'portrait' ? this.spec.hardware.portrait : this.spec.hardware.landscape;
+  }
+
+  scene(): Scene {
+    if (!this.lastScene || this.timeline.sceneIsStale) {
+      this.timeline.beginScene();
+      const { fixedScreen } = this.spec;
+      this.lastScene = new Scene(this.display, fixedScreen ? [fixedScreen.window] : composeWindows(this));
+    }
+    return this.lastScene;
+  }
+
+  /** What is really on the screen, and what a finger could reach. */
+  truth(): Truth {
+    return truthOf(this);
+  }
+
+  installed(appId: string): App | undefined {
+    return this.spec.apps.find((app) => app.id === appId);
+  }
+
+  running(appId: string): AppRun | undefined {
+    return this.runs.get(appId);
+  }
+
+  /** Brings an app to the front. One that is already running keeps its state and never sees `options`. */
+  launch(app: App, options: LaunchOptions = {}): AppRun {
+    const resumed = this.runs.get(app.id);
+    const run = resumed ?? new AppRun(this, app, ++this.lastPid, options);
+    this.log.record({ type: 'launch', app: app.id, fresh: !resumed, arguments: run.options.arguments ?? [] });
+    if (!resumed) {
+      this.runs.set(app.id, run);
+      run.openLink = app.start(run) ?? undefined;
+    }
+    this.bringForward(run);
+    return run;
+  }
+
+  terminate(appId: string, type: 'terminate' | 'crash' = 'terminate'): boolean {
+    const run = this.runs.get(appId);
+    if (!run) return false;
+    this.runs.delete(appId);
+    run.frozenUntil = 0;
+    for (const handler of run.exitHandlers) handler();
+    this.log.record({ type, app: appId });
+    if (run === this.opened) {
+      this.systemAlert = undefined;
+      this.bringForward(undefined);
+    }
+    return true;
+  }
+
+  goHome(): void {
+    this.log.record({ type: 'home' });
+    this.bringForward(undefined);
+  }
+
+  /** False when no app handles the link. */
+  openUrl(url: string): boolean {
+    const link = URL.parse(url);
+    const app = this.spec.apps.find(({ scheme }) => scheme && `${scheme}:` === link?.protocol);
+    if (!link || !app) return false;
+    this.log.record({ type: 'link', url, app: app.id });
+    const run = this.launch(app);
+    if (!run.frozen) run.openLink?.([link.host, ...link.pathname.split('/')].filter(Boolean));
+    this.timeline.changed();
+    return true;
+  }
+
+  pressButton(name: 'home' | 'volumeUp' | 'volumeDown'): void {
+    this.log.record({ type: 'button', name });
+    if (name === 'home' && !this.locked) this.goHome();
+  }
+
+  rotate(orientation: Orientation): void {
+    const before = this.orientation;
+    this.held = orientation;
+    this.log.record({ type: 'rotation', orientation });
+    if (this.orientation !== before) this.transition = this.timeline.animate('rotation', ANIMATION_MS.rotation);
+  }
+
+  setLocked(locked: boolean): void {
+    if (locked === this.locked) return;
+    this.locked = locked;
+    this.log.record({ type: locked ? 'lock' : 'unlock' });
+    this.timeline.changed();
+  }
+
+  showBanner(title: string, body: string, ms: number): void {
+    const banner = { title, body, animation: this.timeline.animate('banner', ANIMATION_MS.sheet) };
+    this.banner = banner;
+    this.timeline.after(ms, () => {
+      if (this.banner === banner) this.banner = undefined;
+    });
+  }
+
+  showSystemAlert(content: Alert): void {
+    this.systemAlert = { content, animation: this.timeline.animate('alert', ANIMATION_MS.alert) };
+  }
+
+  /** Back to a new phone on its Home screen, with an empty log. */
+  reset(): void {
+    for (const appId of this.runs.keys()) this.terminate(appId);
+    this.preferences = new Preferences();
+    this.locked = false;
+    this.held = 'portrait';
+    this.banner = this.systemAlert = this.transition = this.pressed = undefined;
+    this.faults.clear();
+    this.timeline.clear();
+    this.log.clear();
+  }
+
+  private bringForward(run: AppRun | undefined): void {
+    if (run !== this.opened) this.transition = this.timeline.animate(run ? 'launch' : 'home', ANIMATION_MS.launch);
+    this.opened = run;
+    this.timeline.changed();
+  }
+}

@@ -1,0 +1,68 @@
+import { createServer, type IncomingMessage, type Server } from 'node:http';
+import { z } from 'zod';
+import type { Phone } from '../model/phone.js';
+import { bodyRefusal, readJson, sendJson } from './json.js';
+
+type Handler = (body: unknown) => unknown;
+
+const duration = z.number().positive().max(86_400_000).optional();
+const line = z.string().max(500).optional();
+
+function taking<Shape extends z.ZodRawShape>(
+  shape: Shape,
+  act: (body: z.output<z.ZodObject<Shape, z.core.$strict>>) => void,
+): Handler {
+  const schema = z.strictObject(shape);
+  return (body) => {
+    act(schema.parse(body));
+    return { ok: true };
+  };
+}
+
+function routes(phone: Phone): Map<string, Handler> {
+  const { faults, log } = phone;
+  const plain = (['unplug', 'replug', 'lock', 'unlock', 'thaw', 'crash'] as const).map((name): [string, Handler] => [
+    `POST /faults/${name}`,
+    taking({}, () => faults[name]()),
+  ]);
+  const keyLoss = { rate: z.number().min(0).max(1), seed: z.int().optional() };
+  return new Map([
+    ['GET /log', () => ({ events: log.events, touches: log.touches, requests: log.requests })],
+    ['DELETE /log', taking({}, () => log.clear())],
+    ['GET /truth', () => phone.truth()],
+    ['POST /reset', taking({}, () => phone.reset())],
+    ['POST /faults/freeze', taking({ ms: duration }, ({ ms }) => faults.freeze(ms))],
+    ['POST /faults/banner', taking({ title: line, body: line, ms: duration }, (banner) => faults.banner(banner))],
+    ['POST /faults/loseReply', taking({ path: line }, ({ path }) => faults.loseReply(path))],
+    ['POST /faults/dropKeys', taking(keyLoss, ({ rate, seed }) => faults.dropKeys(rate, seed))],
+    ...plain,
+  ]);
+}
+
+/** A web page gives itself away by its Origin, or by its Host after DNS rebinding. */
+function isFromWebPage({ headers, socket }: IncomingMessage): boolean {
+  const hosts = ['127.0.0.1', 'localhost'].map((name) => `${name}:${socket.localPort}`);
+  return headers.origin !== undefined || !hosts.includes(headers.host ?? '');
+}
+
+/** The log, the truth and the faults of a phone, for tests in another process. */
+export function createControlServer(phone: Phone): Server {
+  const handlers = routes(phone);
+
+  async function answer(request: IncomingMessage): Promise<[status: number, body: unknown]> {
+    if (isFromWebPage(request)) return [403, { error: 'Requests with an Origin or a foreign Host are refused.' }];
+    const handler = handlers.get(`${request.method} ${request.url}`);
+    if (!handler) return [404, { error: `No such route. The routes are: ${[...handlers.keys()].join(', ')}.` }];
+    const refusal = bodyRefusal(request);
+    if (refusal) return [400, { error: refusal }];
+    try {
+      return [200, handler(await readJson(request))];
+    } catch (error) {
+      return [400, { error: error instanceof z.ZodError ? z.prettifyError(error) : (error as Error).message }];
+    }
+  }
+
+  return createServer((request, response) => {
+    void answer(request).then(([status, body]) => sendJson(response, status, JSON.stringify(body)));
+  });
+}
