@@ -20,6 +20,7 @@ export class Cluster {
   private readonly local = new EventEmitter().setMaxListeners(0);
 
   constructor(
+    farmId: string,
     readonly copyId: string,
     settings: Settings,
     private readonly redis?: RedisFanOut,
@@ -34,7 +35,7 @@ export class Cluster {
         const refusal = whyForeign(request.headers, settings);
         decide(refusal, refusal === undefined);
       },
-      ...(redis && { adapter: redis.adapter }),
+      ...(redis && { adapter: redis.adapterFor(farmId) }),
     });
     // The main namespace only carries messages between copies.
     this.sockets.use((_socket, next) => next(new Error('There is nothing to connect to here.')));

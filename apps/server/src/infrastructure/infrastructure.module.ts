@@ -27,8 +27,8 @@ export class InfrastructureModule {
     const objects = s3Url
       ? await (await import('./objects/s3-store.js')).S3Store.open(s3Url)
       : new FolderStore(settings.dataDir);
+    const redis = redisUrl && (await (await import('./redis.js')).connectRedis(redisUrl, teardown));
     const { database, poolConfig, farmId } = await openDatabase(postgres, log, teardown);
-    const redis = redisUrl && (await (await import('./redis.js')).connectRedis(redisUrl, farmId, teardown));
     const jobs = new Jobs(settings, poolConfig, farmId, log);
     teardown.add(() => jobs.close());
 
@@ -37,7 +37,7 @@ export class InfrastructureModule {
       { provide: Log, useValue: log },
       { provide: Database, useValue: database },
       { provide: ObjectStore, useValue: objects },
-      { provide: Cluster, useValue: new Cluster(copyId, settings, redis) },
+      { provide: Cluster, useValue: new Cluster(farmId, copyId, settings, redis) },
       { provide: Jobs, useValue: jobs },
     ];
     return { module: InfrastructureModule, global: true, providers, exports: providers.map(({ provide }) => provide) };

@@ -5,7 +5,7 @@ import type { Teardown } from './teardown.js';
 import { within } from './timing.js';
 
 export interface RedisFanOut {
-  adapter: ReturnType<typeof createAdapter>;
+  adapterFor(farmId: string): ReturnType<typeof createAdapter>;
   isConnected(): boolean;
   onReconnect(listener: () => void): void;
 }
@@ -18,10 +18,10 @@ class AdapterClient extends Redis {
   }
 }
 
-export async function connectRedis(url: URL, farmId: string, teardown: Teardown): Promise<RedisFanOut> {
+export async function connectRedis(url: URL, teardown: Teardown): Promise<RedisFanOut> {
   const [publisher, subscriber] = await Promise.all([connect(url, teardown), connect(url, teardown)]);
   return {
-    adapter: createAdapter(publisher, subscriber, { key: farmId }),
+    adapterFor: (key) => createAdapter(publisher, subscriber, { key }),
     isConnected: () => publisher.status === 'ready' && subscriber.status === 'ready',
     onReconnect: (listener) => subscriber.on('ready', listener),
   };

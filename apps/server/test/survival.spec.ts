@@ -1,0 +1,162 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { freshServices } from '../../../test/support/services.js';
+import { closeHosts, never, phone, ScriptedHost } from './support/scripted-host.js';
+import { cleanUp, eventually, ServerProcess } from './support/server.js';
+
+const SCRIPT = { name: 'script', steps: [{ tool: 'back', args: {} }] };
+const submit = (server, id, count = 1) =>
+  server.ok('POST', 'runs', { device: { id }, scripts: Array(count).fill(SCRIPT) });
+
+describe('with short clocks', () => {
+  const CLOCK_SECONDS = 5;
+  let server;
+
+  beforeAll(async () => {
+    const clocks = {
+      TAPYARD_IDLE_SECONDS: `${CLOCK_SECONDS}`,
+      TAPYARD_QUEUE_SECONDS: `${CLOCK_SECONDS}`,
+      TAPYARD_HOST_TIMEOUT_SECONDS: `${CLOCK_SECONDS}`,
+      TAPYARD_MAX_SESSION_SECONDS: `${2 * CLOCK_SECONDS}`,
+    };
+    server = await new ServerProcess({ env: { ...(await freshServices()), ...clocks } }).start();
+  });
+  afterAll(closeHosts);
+  afterAll(cleanUp);
+
+  /** Listing does not count as asking after a session. */
+  async function whenOver(session) {
+    await eventually(async () => !(await server.ok('GET', 'sessions')).items.some(({ id }) => id === session.id));
+    return server.session(session);
+  }
+
+  test.concurrent('an idle session expires, and its phone is cleaned for the next', async () => {
+    const host = await ScriptedHost.join(server, 'idle');
+    const session = await server.lease('idle');
+    const next = server.lease('idle');
+    expect(await whenOver(session)).toMatchObject({ state: 'expired', reason: 'It was not used for 5 s.' });
+    expect([(await next).state, host.releases[0].epoch]).toEqual(['active', 1]);
+  });
+
+  test.concurrent('a queued session that nobody asks after expires, while an extended one lives on', async () => {
+    await ScriptedHost.join(server, 'wanted');
+    const holder = await server.lease('wanted');
+    expect((await server.call(holder, 'look')).text).toMatch(/^did look\nThis session ends in \d+ s\. .*extend/);
+    await server.ok('POST', `sessions/${holder.id}/extend`, { minutes: 10 });
+    const run = await submit(server, 'wanted');
+    expect((await whenOver(await server.lease('wanted', { wait: 0 }))).reason).toMatch(/^Nobody asked after it/);
+    expect((await server.call(holder, 'look')).text).toBe('did look');
+    await server.end(holder);
+    expect((await server.finished(run)).attempts[0].state).toBe('passed');
+  });
+
+  test.concurrent('a long call is not idleness, but the maximum duration ends it', async () => {
+    const host = await ScriptedHost.join(server, 'overdue');
+    host.onCommand = async () => {
+      await eventually(() => host.releases.length > 0);
+      return { text: 'Error session_ended: The session ended.', isError: true, code: 'session_ended' };
+    };
+    const { text } = await server.call(await server.lease('overdue'), 'wait', { seconds: 100 });
+    expect(text).toMatch(/^Error session_ended: .*maximum duration/);
+  });
+
+  test.concurrent('a silent host loses its leases, and cleans up when it is back', async () => {
+    const host = await ScriptedHost.join(server, 'silent', [phone('silent-a'), phone('silent-b')]);
+    host.onOrder = () => clearInterval(host.heartbeat);
+    const session = await server.lease('silent-a');
+    await server.ok('POST', `sessions/${session.id}/extend`);
+    const { attempts } = await server.finished(await submit(server, 'silent-b', 2));
+    expect(attempts.map(({ state, reason }) => `${state}: ${reason}`)).toEqual([
+      'infra: The host silent was not heard from for 5 s.',
+      expect.stringMatching(/^infra: No phone could take it\. silent-b is offline/),
+    ]);
+    expect((await whenOver(session)).reason).toMatch(/not heard from/);
+    expect([host.socket.connected, host.releases]).toEqual([false, []]);
+
+    expect((await host.connect()).devices.map(({ leaseId }) => leaseId)).toEqual([undefined, undefined]);
+    expect((await server.lease('silent-a')).state).toBe('active');
+    expect(host.releases.map(({ serial }) => serial)).toContain('serial-silent-a');
+  });
+
+  test.concurrent('a device that stays unplugged makes its script infra', async () => {
+    const host = await ScriptedHost.join(server, 'unplugged');
+    host.onOrder = () => host.register([]);
+    const { attempts } = await server.finished(await submit(server, 'unplugged'));
+    expect(attempts).toMatchObject([{ state: 'infra', reason: 'The device unplugged was disconnected for 5 s.' }]);
+  });
+
+  test('a server that was killed keeps its tokens, sessions and runs, and its downtime ends none', async () => {
+    const host = await ScriptedHost.join(server, 'kept', [phone('kept-a'), phone('kept-b')]);
+    host.onOrder = () => {};
+    const run = await submit(server, 'kept-b', 2);
+    const order = await eventually(() => host.orders[0]);
+    const session = await server.lease('kept-a');
+    const { token } = server;
+
+    await server.kill();
+    await sleep((CLOCK_SECONDS + 1) * 1000);
+    await server.start();
+    expect(server.token).toBe(token);
+    expect((await server.device('kept-a')).state).toBe('offline');
+    host.onOrder = (next) => host.finish(next);
+    await host.connect();
+    expect((await server.call(session, 'look')).text).toMatch(/^did look/);
+    await host.finish(order);
+    expect((await server.finished(run)).attempts.map(({ state }) => state)).toEqual(['passed', 'passed']);
+    expect([await server.stop(), server.log]).toEqual([0, '']);
+  });
+});
+
+const { TAPYARD_TEST_DATABASE_URL, TAPYARD_TEST_REDIS_URL, TAPYARD_TEST_S3_URL } = process.env;
+const withRealServices =
+  TAPYARD_TEST_DATABASE_URL && TAPYARD_TEST_REDIS_URL && TAPYARD_TEST_S3_URL ? describe : describe.skip;
+
+withRealServices('with two copies', () => {
+  let holder;
+  let other;
+
+  beforeAll(async () => {
+    const env = await freshServices();
+    [holder, other] = await Promise.all([1, 2].map(() => new ServerProcess({ env }).start()));
+  });
+  afterEach(closeHosts);
+  afterAll(cleanUp);
+
+  test('calls, pictures and cancellation cross to the copy that holds the link, and so does an ending', async () => {
+    const host = await ScriptedHost.join(holder, 'far');
+    const session = await other.lease('far');
+    host.onCommand = async ({ leaseId }) => {
+      await host.upload(leaseId, 'a.jpg', Buffer.from('jpeg'));
+      return { text: 'Here.', isError: false, pictures: [{ name: 'a.jpg', mimeType: 'image/jpeg' }] };
+    };
+    expect((await other.call(session, 'look')).pictures[0].data).toBe(btoa('jpeg'));
+
+    const leaving = new AbortController();
+    host.onCommand = () => never(leaving.abort());
+    await expect(other.call(session, 'look', {}, { signal: leaving.signal })).rejects.toThrow();
+    await eventually(() => host.cancels.includes(host.commands[1].commandId));
+
+    await holder.end(session);
+    await eventually(async () => (await other.device('far')).state === 'ready');
+    expect([(await other.call(session, 'look')).code, host.commands.length]).toEqual(['session_ended', 2]);
+  });
+
+  test('runs sent to both take turns on one phone, each script once', async () => {
+    const host = await ScriptedHost.join(holder, 'shared');
+    const runs = await Promise.all([holder, other, holder, other, other].map((copy) => submit(copy, 'shared', 3)));
+    const attempts = (await Promise.all(runs.map((run) => other.finished(run)))).flatMap((run) => run.attempts);
+    expect(attempts.map(({ state }) => state)).toEqual(Array(15).fill('passed'));
+    expect(host.orders.map(({ epoch }) => epoch)).toEqual([1, 2, 3, 4, 5].flatMap((epoch) => [epoch, epoch, epoch]));
+  });
+
+  test('a call outlives the copy that held the link', async () => {
+    const host = await ScriptedHost.join(holder, 'moving');
+    const session = await other.lease('moving');
+    host.onCommand = () =>
+      host.commands.length === 1
+        ? never(holder.kill().then(() => host.connect(other)))
+        : { text: 'Once.', isError: false };
+    expect((await other.call(session, 'back')).text).toBe('Once.');
+    expect(host.commands[1].commandId).toBe(host.commands[0].commandId);
+    expect([await other.stop(), other.log]).toEqual([0, '']);
+  });
+});
