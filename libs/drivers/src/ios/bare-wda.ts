@@ -1,0 +1,62 @@
+import { once } from 'node:events';
+import { connect, type Socket } from 'node:net';
+import { buildConnector, Pool } from 'undici';
+import { z } from 'zod';
+import { type Health, LIMITS, ToolError } from '#contract';
+import type { AttachedDevice, DeviceFacts } from '../attached-device.js';
+import { Unreachable, WebDriverClient } from '../webdriver-client.js';
+import { IosDriver } from './ios-driver.js';
+import { WDA_SETTINGS } from './wda-settings.js';
+
+const CONNECT_MS = 3000;
+const STATUS_MS = 4000;
+
+const statusSchema = z.object({
+  os: z
+    .object({ version: z.string().regex(/^[\w. ]{1,40}$/) })
+    .optional()
+    .catch(undefined),
+  ios: z.object({ simulatorVersion: z.string().optional() }).optional(),
+  /** Tapyard's virtual iPhone says so. */
+  virtual: z.boolean().optional(),
+});
+
+function poolFor({ origin }: URL): Pool {
+  const connector = buildConnector({ timeout: CONNECT_MS });
+  return new Pool(origin, {
+    maxResponseSize: 2 * LIMITS.pageSourceBytes,
+    connect: (options, done) =>
+      connector(options, (error, socket) => (error ? done(new Unreachable(error), null) : done(null, socket))),
+  });
+}
+
+async function connectTo({ hostname, port }: URL): Promise<Socket> {
+  const socket = connect({ host: hostname.replace(/^\[|\]$/g, ''), port: Number(port || 80), noDelay: true });
+  await once(socket, 'connect');
+  return socket;
+}
+
+/** A WebDriverAgent that someone else keeps running, known only by its address. */
+export function attachBareWda(address: { name: string; url: string; mjpegUrl?: string }): AttachedDevice {
+  const { name, mjpegUrl } = address;
+  const url = new URL(address.url);
+  const wda = new WebDriverClient(poolFor(url), url.pathname.replace(/\/$/, ''), WDA_SETTINGS);
+  const driver = new IosDriver(wda, mjpegUrl === undefined ? undefined : () => connectTo(new URL(mjpegUrl)));
+  const facts: DeviceFacts = { serial: name, name, platform: 'ios', kind: 'physical' };
+
+  async function probe(depth: 'light' | 'full'): Promise<Health> {
+    try {
+      const status = await wda.send({ method: 'GET', path: '/status', timeoutMs: STATUS_MS }, statusSchema);
+      facts.osVersion = status.os?.version;
+      facts.kind = status.virtual ? 'virtual' : status.ios?.simulatorVersion ? 'simulator' : 'physical';
+      // /status bypasses the queue that every command waits in, so it stays healthy while they hang.
+      if (depth === 'full' && (await driver.isLocked())) return { healthy: false, reason: 'It is locked. Unlock it.' };
+      return { healthy: true };
+    } catch (error) {
+      if (error instanceof ToolError) return { healthy: false, reason: error.message };
+      throw error;
+    }
+  }
+
+  return { facts, driver, probe, close: () => wda.close() };
+}

@@ -1,0 +1,34 @@
+import { z } from 'zod';
+import type { Element } from '#screen';
+import { isWebDriverError, type WebDriverClient } from '../webdriver-client.js';
+
+const handleSchema = z.object({ ELEMENT: z.string() }).transform(({ ELEMENT }) => encodeURIComponent(ELEMENT));
+
+/** An NSPredicate string literal. WebDriverAgent uses the predicate as a format, where a quoted `%` is plain. */
+function literal(text: string): string {
+  return `"${text.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;
+}
+
+/** WebDriverAgent's handle for the one node that an element was read from. */
+export async function handleOf(wda: WebDriverClient, { native }: Element): Promise<string | undefined> {
+  const { x, y, width, height } = native.frame;
+  const type = native.type.startsWith('XCUIElementType') ? native.type : `XCUIElementType${native.type}`;
+  const predicate = [
+    `type == ${literal(type)}`,
+    ...(native.name === undefined ? [] : [`name == ${literal(native.name)}`]),
+    ...Object.entries({ x, y, width, height }).map(([key, value]) => `rect.${key} == ${value}`),
+  ].join(' AND ');
+  const body = { using: 'predicate string', value: predicate };
+  const handles = await wda.inSession({ method: 'POST', path: '/elements', body }, z.array(handleSchema));
+  return handles.at(-1);
+}
+
+/** The handle of the field that has the keyboard's focus. The XML source does not say which that is. */
+export async function focusedHandle(wda: WebDriverClient): Promise<string | undefined> {
+  try {
+    return await wda.inSession({ method: 'GET', path: '/element/active' }, handleSchema);
+  } catch (error) {
+    if (isWebDriverError(error, 'no such element', 'unknown command')) return undefined;
+    throw error;
+  }
+}

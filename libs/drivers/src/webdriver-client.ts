@@ -1,0 +1,133 @@
+import { type Dispatcher, errors } from 'undici';
+import { z } from 'zod';
+import { type ErrorCode, ToolError } from '#contract';
+import { DeviceFault } from '#engine';
+import { quote } from '#screen';
+
+const USUAL_TIMEOUT_MS = 12_000;
+const MAY_HAVE_HAPPENED = ' The action may have happened: look before repeating it.';
+
+const replySchema = z.object({ sessionId: z.string().nullish(), value: z.unknown().optional() });
+const failureSchema = z.object({ error: z.string(), message: z.string().catch('') });
+type Reply = z.infer<typeof replySchema>;
+
+/** The server on the phone answered with one of WebDriver's errors. */
+export class WebDriverError extends ToolError {
+  constructor(
+    readonly error: string,
+    readonly detail: string,
+  ) {
+    const code: ErrorCode = error === 'unknown command' ? 'unsupported' : 'not_actionable';
+    super(code, `${code === 'unsupported' ? '' : 'no_action: '}The phone refused: ${quote(detail || error)}`);
+  }
+}
+
+export function isWebDriverError(error: unknown, ...names: string[]): error is WebDriverError {
+  return error instanceof WebDriverError && (names.length === 0 || names.includes(error.error));
+}
+
+export interface Request {
+  method: 'GET' | 'POST';
+  path: string;
+  body?: object;
+  /** It changes the phone, so it is never sent twice. */
+  acts?: boolean;
+  /** How long it takes by its nature. */
+  extraMs?: number;
+  timeoutMs?: number;
+}
+
+/** The server could not be reached, so the request was not sent. */
+export class Unreachable extends DeviceFault {
+  constructor(cause: Error) {
+    super('not_connected', `The phone cannot be reached (${cause.message}). Check its cable and its runner.`);
+  }
+}
+
+/** Speaks to a WebDriver server on a phone, and keeps the one session that such a server allows. */
+export class WebDriverClient {
+  private session?: Promise<string>;
+
+  constructor(
+    /** It fails to connect with `Unreachable`. */
+    private readonly dispatcher: Dispatcher,
+    private readonly basePath: string,
+    /** Applied to each new session, which starts from the defaults. */
+    private readonly settings: object,
+  ) {}
+
+  /** A request that needs no session. */
+  async send<Value>(request: Request, schema: z.ZodType<Value>): Promise<Value> {
+    const parsed = schema.safeParse((await this.exchange(request)).value);
+    if (parsed.success) return parsed.data;
+    throw new DeviceFault('not_answering', `The phone's answer to ${request.path} is not what its runner should send.`);
+  }
+
+  async inSession<Value>(request: Request, schema: z.ZodType<Value>): Promise<Value> {
+    const attempt = async (): Promise<Value> =>
+      this.send({ ...request, path: `/session/${await this.sessionId()}${request.path}` }, schema);
+    try {
+      return await attempt();
+    } catch (error) {
+      if (!isWebDriverError(error, 'invalid session id')) throw error;
+      // The runner restarted, or another client took the session. The request was refused, so it is safe to repeat.
+      this.session = undefined;
+      return attempt();
+    }
+  }
+
+  async act(path: string, body: object = {}, extraMs = 0): Promise<unknown> {
+    return this.inSession({ method: 'POST', path, body, acts: true, extraMs }, z.unknown());
+  }
+
+  close(): Promise<void> {
+    return this.dispatcher.destroy();
+  }
+
+  private sessionId(): Promise<string> {
+    this.session ??= this.openSession().catch((error: unknown) => {
+      this.session = undefined;
+      throw isWebDriverError(error)
+        ? new DeviceFault('not_answering', `The runner opens no session: ${quote(error.detail)}`)
+        : error;
+    });
+    return this.session;
+  }
+
+  private async openSession(): Promise<string> {
+    const body = { capabilities: { alwaysMatch: {}, firstMatch: [{}] } };
+    const reply = await this.exchange({ method: 'POST', path: '/session', body });
+    const id = replySchema.safeParse(reply.value).data?.sessionId ?? reply.sessionId;
+    if (!id) throw new DeviceFault('not_answering', 'The runner opened no session.');
+    const path = `/session/${encodeURIComponent(id)}/appium/settings`;
+    await this.exchange({ method: 'POST', path, body: { settings: this.settings } });
+    return encodeURIComponent(id);
+  }
+
+  private async exchange(request: Request, isRepeat = false): Promise<Reply> {
+    const timeoutMs = request.timeoutMs ?? USUAL_TIMEOUT_MS + (request.extraMs ?? 0);
+    let reply: Reply;
+    try {
+      const { body } = await this.dispatcher.request({
+        method: request.method,
+        path: this.basePath + request.path,
+        // A string is sent with a Content-Length. WebDriverAgent refuses a chunked body (FBHTTPServer.m).
+        body: request.body && JSON.stringify(request.body),
+        headers: request.body && { 'content-type': 'application/json' },
+        idempotent: false,
+        headersTimeout: timeoutMs,
+        bodyTimeout: timeoutMs,
+      });
+      reply = replySchema.parse(await body.json());
+    } catch (error) {
+      if (error instanceof Unreachable) throw error;
+      const isSilent = error instanceof errors.HeadersTimeoutError || error instanceof errors.BodyTimeoutError;
+      if (!isSilent && !request.acts && !isRepeat) return this.exchange(request, true);
+      const what = isSilent ? `did not answer within ${Math.round(timeoutMs / 1000)} s` : 'broke off its answer';
+      throw new DeviceFault('not_answering', `The phone ${what}.${request.acts ? MAY_HAVE_HAPPENED : ''}`);
+    }
+    const failure = failureSchema.safeParse(reply.value).data;
+    if (failure) throw new WebDriverError(failure.error, failure.message);
+    return reply;
+  }
+}

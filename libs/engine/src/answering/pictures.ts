@@ -1,0 +1,99 @@
+import type { Rect } from '#contract';
+import { centre, contains, normalise, quote, type Screen } from '#screen';
+import { findRegions, renderPicture } from '#vision';
+import type { Hands } from '../phone.js';
+import type { PictureItem } from './last-answer.js';
+
+const USUAL_WIDTH = 600;
+const STATUS_BAR_SHARE = 0.04;
+const HOME_INDICATOR_SHARE = 0.02;
+
+export interface PictureRequest {
+  width?: number;
+  labels?: boolean;
+  ocr?: boolean;
+  /** Whether to bring the picture itself, and not only what it says. */
+  show: boolean;
+  peek?: boolean;
+}
+
+export interface Illustration {
+  lines: string[];
+  picture?: string;
+  screenshot?: Buffer;
+}
+
+/** Why no picture may be taken of this screen. */
+function objection({ phone }: Hands, screen: Screen): string | undefined {
+  if (!phone.scope.allowsPicture(screen)) return 'No picture: it would show another app.';
+  return phone.secrets.areShownOn(screen) ? 'No picture: it would show a secret.' : undefined;
+}
+
+function treeHas(screen: Screen, text: string, frame: Rect): boolean {
+  const middle = centre(frame);
+  if (screen.keyboard && contains(screen.keyboard.frame, middle)) return true;
+  const words = normalise(text);
+  if (normalise(screen.title ?? '').includes(words)) return true;
+  // OCR misreads a letter here and there, so a text that lies on an element with words counts as that element's.
+  return screen.elements.some((element) => {
+    if (element.sight !== 'visible' || !contains(element.frame, middle)) return false;
+    const said = [...element.texts, element.value ?? ''].join(' ');
+    return normalise(said).includes(words) || (element.role === 'text' && said.trim() !== '');
+  });
+}
+
+/** Whether it lies where an upright phone draws its status bar or its home indicator. */
+function isSystems({ size }: Screen, frame: Rect): boolean {
+  const share = centre(frame).y / size.height;
+  return size.height > size.width && (share < STATUS_BAR_SHARE || share > 1 - HOME_INDICATOR_SHARE);
+}
+
+async function findItems(hands: Hands, screen: Screen, screenshot: Buffer, ocr: boolean): Promise<PictureItem[]> {
+  const { phone, call } = hands;
+  const read = ocr ? await phone.workspace.readText(screenshot, screen.size, call.signal) : [];
+  const texts = read.filter(({ text, frame }) => !treeHas(screen, text, frame));
+  const blind = screen.blind?.frame;
+  const regions = (blind ? await findRegions(screenshot, screen.size) : [])
+    .filter((frame) => blind && contains(blind, centre(frame)))
+    .filter((frame) => !texts.some((text) => contains(frame, centre(text.frame))));
+  const items = [...texts, ...regions.map((frame) => ({ frame }))];
+  return phone.lastAnswer.recordItems(
+    items.filter(({ frame }) => !isSystems(screen, frame)),
+    screenshot,
+  );
+}
+
+function describeItem({ ref, text, frame }: PictureItem): string {
+  const { x, y } = centre(frame);
+  return text === undefined ? `${ref} region @${Math.round(x)},${Math.round(y)}` : `${ref} ${quote(text)}`;
+}
+
+function marksOf({ phone }: Hands, screen: Screen): { label: string; frame: Rect }[] {
+  return screen.elements.flatMap((element) => {
+    const label = element.sight === 'visible' ? phone.refs.refOf(element) : undefined;
+    return label ? [{ label, frame: element.frame }] : [];
+  });
+}
+
+/** Takes a screenshot and makes of it what was asked for. A screen that the tree is blind to gets its regions. */
+export async function illustrate(hands: Hands, screen: Screen, request: PictureRequest): Promise<Illustration> {
+  const refused = objection(hands, screen);
+  if (refused) return { lines: [refused] };
+
+  const screenshot = await hands.phone.driver.screenshot();
+  const wantsItems = !request.peek && (request.ocr || screen.blind);
+  const items = wantsItems ? await findItems(hands, screen, screenshot, request.ocr ?? false) : [];
+  const lines = items.map(describeItem);
+  if (request.ocr && !items.some((item) => item.text)) lines.push('The picture has no other text.');
+  if (!request.show) return { lines, screenshot };
+
+  const marks = [...marksOf(hands, screen), ...items.map(({ ref, frame }) => ({ label: ref, frame }))];
+  const { jpeg, width, height } = await renderPicture(screenshot, {
+    screen: screen.size,
+    width: request.width ?? USUAL_WIDTH,
+    marks: request.labels || wantsItems ? marks : undefined,
+  });
+  const scale = Number((width / screen.size.width).toFixed(2));
+  lines.push(`Picture ${width}×${height} px, ${scale} px per point.`);
+  return { lines, screenshot, picture: await hands.phone.workspace.savePicture(jpeg) };
+}

@@ -1,0 +1,14 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Progress } from '#contract';
+
+/** One tool call or script, while it runs. */
+export interface Call {
+  /** Aborts with the `ToolError` to answer: the call was cancelled, ran out of time, or lost its lease. */
+  signal: AbortSignal;
+  report(progress: Progress): void;
+}
+
+/** Waits between two observations. */
+export async function pause(ms: number, signal: AbortSignal): Promise<void> {
+  await sleep(Math.max(0, ms), undefined, { signal }).catch(() => signal.throwIfAborted());
+}

@@ -1,0 +1,120 @@
+import {
+  type AnswerOptions,
+  type CommandResult,
+  type ErrorCode,
+  errorResult,
+  parseArguments,
+  type Script,
+  type Step,
+  type StepResult,
+  type ToolArgs,
+  ToolError,
+  toolNamed,
+} from '#contract';
+import { stepTitle } from '#script';
+import { type Answer, answerChanges } from './answering/answer.js';
+import type { Call } from './call.js';
+import { DeviceFault, type Driver } from './driver.js';
+import { Hands, Phone } from './phone.js';
+import { handle } from './scripts/player.js';
+import { replay, type ScriptOutcome } from './scripts/replay.js';
+import { run } from './scripts/run.js';
+import { wordsOf } from './tools/handler.js';
+import type { Workspace } from './workspace.js';
+
+/** An agent can try again, and is better served by a quick error with the closest matches. */
+const CALL_PATIENCE_MS = 1000;
+/** After these, the caller's next move depends on what the screen shows by now. */
+const CODES_THAT_SHOW_CHANGES: ErrorCode[] = [
+  'not_found',
+  'not_actionable',
+  'expect_failed',
+  'timeout',
+  'stale',
+  'ambiguous',
+];
+
+export interface EngineOptions {
+  driver: Driver;
+  workspace: Workspace;
+  /** The only apps that may be seen and touched. Absent means all. */
+  apps?: readonly string[];
+  leaseEnded: AbortSignal;
+}
+
+type ToolCall = Pick<Step, 'tool' | 'args'>;
+
+/** Runs tools and scripts on one phone, for one lease, one at a time. */
+export class Engine {
+  private readonly phone: Phone;
+
+  constructor({ driver, workspace, apps, leaseEnded }: EngineOptions) {
+    this.phone = new Phone(driver, workspace, apps, leaseEnded);
+  }
+
+  /** A tool's failure is an answer like any other. Only a fault in Tapyard itself is thrown. */
+  async call(request: ToolCall, call: Call): Promise<CommandResult> {
+    const hands = new Hands(this.phone, call, CALL_PATIENCE_MS);
+    try {
+      return this.outgoing(await this.answer(hands, request));
+    } catch (error) {
+      if (!(error instanceof ToolError)) throw error;
+      const { text, ...failure } = errorResult(error.code, error.message);
+      const { lines, picture } = await this.changesAfter(error, hands);
+      return { ...this.outgoing({ lines: [text, ...lines], picture }), ...failure };
+    }
+  }
+
+  replay(script: Script, call: Call, onStep: (result: StepResult) => void): Promise<ScriptOutcome> {
+    return replay(this.phone, script, call, onStep);
+  }
+
+  /** A call in a few words for the session's log, which never holds typed text. */
+  summarise(request: ToolCall): string {
+    return this.phone.secrets.redact(stepTitle(request));
+  }
+
+  private async answer(hands: Hands, { tool, args }: ToolCall): Promise<Answer> {
+    const outcome =
+      tool === 'run'
+        ? await run(hands, parseArguments(toolNamed(tool), args) as ToolArgs<'run'>)
+        : await handle(hands, { tool, args });
+    if ('lines' in outcome) return outcome;
+
+    const did = wordsOf(outcome);
+    try {
+      const changes = await answerChanges(hands, args as AnswerOptions, 'acted' in outcome);
+      return { ...changes, lines: [did, ...changes.lines] };
+    } catch (error) {
+      // The caller must not take this for an action that was never done.
+      if (error instanceof ToolError) error.message = `${did} That was done, but then: ${error.message}`;
+      throw error;
+    }
+  }
+
+  /** What changed since the last answer, if the failed call saw anything change. It saves the caller a look. */
+  private async changesAfter(error: ToolError, hands: Hands): Promise<Answer> {
+    const { eyes, lastAnswer, scope } = this.phone;
+    const seen = eyes.latest;
+    const isNews = seen && seen.fingerprint !== lastAnswer.screen?.fingerprint && !scope.isOutside(seen);
+    if (!isNews || error instanceof DeviceFault || !CODES_THAT_SHOW_CHANGES.includes(error.code)) return { lines: [] };
+    try {
+      const { lines, picture, data } = await answerChanges(hands, {}, false);
+      return data?.changed ? { lines: ['Now:', ...lines], picture } : { lines: [] };
+    } catch (second) {
+      if (second instanceof ToolError) return { lines: [] };
+      throw second;
+    }
+  }
+
+  /** The one filter on what leaves the engine. */
+  private outgoing({ lines, picture, data }: Answer): CommandResult {
+    const { secrets } = this.phone;
+    return {
+      text: secrets.redact(lines.join('\n')),
+      isError: false,
+      pictures: picture ? [{ name: picture, mimeType: 'image/jpeg' }] : undefined,
+      data: data && secrets.redactData(data),
+    };
+  }
+}

@@ -1,0 +1,70 @@
+import { ToolError } from '#contract';
+import { RefBook, type Screen } from '#screen';
+import { LastAnswer } from './answering/last-answer.js';
+import { Secrets } from './answering/secrets.js';
+import type { Call } from './call.js';
+import type { Driver } from './driver.js';
+import { Scope } from './scope.js';
+import { Eyes } from './seeing/eyes.js';
+import { CAP_MS, Settling } from './seeing/settling.js';
+import { Stream } from './seeing/stream.js';
+import type { Workspace } from './workspace.js';
+
+/** What the engine knows of one phone for the length of one lease. */
+export class Phone {
+  readonly refs = new RefBook();
+  readonly secrets = new Secrets();
+  readonly scope: Scope;
+  readonly stream: Stream;
+  readonly eyes: Eyes;
+  readonly settling: Settling;
+  readonly lastAnswer: LastAnswer;
+
+  constructor(
+    readonly driver: Driver,
+    readonly workspace: Workspace,
+    apps: readonly string[] | undefined,
+    leaseEnded: AbortSignal,
+  ) {
+    this.scope = new Scope(apps);
+    this.stream = new Stream(driver, leaseEnded);
+    this.eyes = new Eyes(driver, this.stream, this.scope);
+    this.settling = new Settling(this.eyes, this.stream);
+    this.lastAnswer = new LastAnswer(this.stream);
+  }
+}
+
+/** A phone in the hands of one call. Every tool handler works through this. */
+export class Hands {
+  constructor(
+    readonly phone: Phone,
+    readonly call: Call,
+    /** How long to wait for a target to appear. */
+    readonly patienceMs: number,
+  ) {}
+
+  /** The screen, once the last action has been waited out. */
+  screen(): Promise<Screen> {
+    return this.phone.settling.screen(this.call.signal);
+  }
+
+  /** The one gate before anything is done to the phone. */
+  act<Result>(action: (driver: Driver) => Promise<Result>, capMs = CAP_MS): Promise<Result> {
+    this.call.signal.throwIfAborted();
+    this.phone.lastAnswer.isCurrent = false;
+    return this.phone.settling.around(() => action(this.phone.driver), capMs);
+  }
+
+  /** The gate for a touch or a key, which goes to whatever `screen` shows. */
+  actOn<Result>(screen: Screen, action: (driver: Driver) => Promise<Result>): Promise<Result> {
+    this.checkTouchable(screen);
+    return this.act(action);
+  }
+
+  checkTouchable(screen: Screen): void {
+    this.phone.scope.check(screen);
+    if (screen.needsPerson) {
+      throw new ToolError('locked', 'The phone asks for Face ID or its passcode. A person must answer that.');
+    }
+  }
+}

@@ -1,0 +1,66 @@
+import { ToolError } from '#contract';
+import { quote, type Screen } from '#screen';
+import type { App } from './driver.js';
+
+const OUTSIDE = 'outside';
+
+/** The apps that a lease may see and touch. Every screen passes through `filter` before anything else reads it. */
+export class Scope {
+  constructor(private readonly apps: readonly string[] | undefined) {}
+
+  /** The names under which allowed apps have shown themselves, for recognising the prompts that they raise. */
+  private readonly names = new Set<string>();
+
+  get isLimited(): boolean {
+    return this.apps !== undefined;
+  }
+
+  allows(app: Partial<App>): boolean {
+    return this.apps?.some((allowed) => allowed === app.id || allowed === app.name) ?? true;
+  }
+
+  /** The screen as the lease may see it: whole, only the prompt that an allowed app raised, or blank. */
+  filter(screen: Screen): Screen {
+    if (!this.isLimited) return screen;
+    if (this.allows(screen.app)) {
+      if (screen.app.name) this.names.add(screen.app.name);
+      return screen;
+    }
+    const blank: Screen = {
+      app: {},
+      size: screen.size,
+      banner: screen.banner,
+      elements: [],
+      regions: [],
+      pages: [{ kind: 'base' }],
+      scrollers: [],
+      locked: false,
+      loading: false,
+      fingerprint: screen.banner ? `${OUTSIDE} banner` : OUTSIDE,
+    };
+    const { alert } = screen;
+    if (!alert || ![...this.names].some((name) => alert.title.includes(`“${name}”`))) return blank;
+    const elements = screen.elements.filter(({ page }) => page === screen.pages.length - 1);
+    const pages = screen.pages.map((page) => (page.kind === 'alert' ? page : { kind: page.kind }));
+    return { ...blank, alert, elements, pages, fingerprint: screen.fingerprint };
+  }
+
+  isOutside(screen: Screen): boolean {
+    return screen.fingerprint.startsWith(OUTSIDE);
+  }
+
+  /** Whether a picture of this screen would show nothing but allowed apps. */
+  allowsPicture(screen: Screen): boolean {
+    return !this.isLimited || (this.allows(screen.app) && !screen.banner);
+  }
+
+  refusal(what: string): ToolError {
+    const apps = (this.apps ?? []).map(quote).join(', ');
+    return new ToolError('not_allowed', `outside_apps: ${what} This session may use ${apps}; open one with open_app.`);
+  }
+
+  /** @throws ToolError `not_allowed` */
+  check(screen: Screen): void {
+    if (this.isOutside(screen)) throw this.refusal('Another app is in front.');
+  }
+}

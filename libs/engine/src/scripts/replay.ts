@@ -1,0 +1,49 @@
+import type { ErrorCode, Script, Step, StepResult, Verdict } from '#contract';
+import { interpret } from '#script';
+import { illustrate } from '../answering/pictures.js';
+import type { Call } from '../call.js';
+import { DeviceFault } from '../driver.js';
+import { Hands, type Phone } from '../phone.js';
+import { playerFor } from './player.js';
+
+export interface ScriptOutcome {
+  verdict: Exclude<Verdict, 'cancelled'>;
+  reason?: string;
+}
+
+/** Failures that say nothing about the app. */
+const FARM_CODES: ErrorCode[] = ['locked', 'not_connected', 'reconnecting', 'session_ended', 'unsupported', 'internal'];
+
+/** The verdict matters more than its picture, so a picture that cannot be had is left out. */
+async function pictureOfScreen(hands: Hands): Promise<string | undefined> {
+  try {
+    const screen = await hands.screen();
+    return (await illustrate(hands, screen, { show: true, peek: true })).picture;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Opens the script's app as step 0, and plays its steps. The last step, passed or failed, gets a picture. */
+export async function replay(
+  phone: Phone,
+  script: Script,
+  call: Call,
+  onStep: (result: StepResult) => void,
+): Promise<ScriptOutcome> {
+  const opening: Step[] = script.app ? [{ tool: 'open_app', args: { app: script.app, fresh: script.fresh } }] : [];
+  const { results, error } = await interpret([...opening, ...script.steps], playerFor(phone, call), {
+    firstNumber: 1 - opening.length,
+    async onStep(result, isLast) {
+      const picture = isLast && !call.signal.aborted ? await pictureOfScreen(new Hands(phone, call, 0)) : undefined;
+      const { secrets } = phone;
+      onStep({ ...result, title: secrets.redact(result.title), message: secrets.redact(result.message), picture });
+    },
+  });
+  const last = results.at(-1);
+  if (!error || !last) return { verdict: 'passed' };
+
+  const isFarms = last.number === 0 || error instanceof DeviceFault || FARM_CODES.includes(error.code);
+  const reason = phone.secrets.redact(`Step ${last.number} (${last.title}): ${last.message}`);
+  return { verdict: isFarms ? 'infra' : 'failed', reason };
+}

@@ -1,0 +1,146 @@
+import type { Screen } from '#screen';
+import { pause } from '../call.js';
+import type { Eyes } from './eyes.js';
+import type { Frame, Stream } from './stream.js';
+
+/** Two equal observations this far apart mean that the screen is still. */
+export const QUIET_MS = 100;
+/** An action has this long to show its first effect. */
+const FIRST_CHANGE_MS = 300;
+export const CAP_MS = 2000;
+export const LAUNCH_CAP_MS = 4000;
+const POLL_MS = 34;
+/** A picture that moves for longer than any transition is a video or a spinner, and the tree decides. */
+const LONGEST_TRANSITION_MS = 600;
+
+export interface Settled {
+  screen: Screen;
+  /** From the end of the action. */
+  ms: number;
+  /** What kept the screen from settling before the cap. */
+  unsettled?: 'loading' | 'moving';
+}
+
+/** What an action left to be waited for. */
+interface Effect {
+  before?: Screen;
+  at: number;
+  capMs: number;
+  /** Whether the picture had been still, so that a change in it is the action's doing. */
+  stillPicture?: Frame;
+}
+
+export interface SettleOptions {
+  /** What the caller waits for is there, and need only stand still. */
+  ready?(screen: Screen): boolean;
+  /** What the caller waits for is there, moving or not. */
+  enough?(screen: Screen): boolean;
+}
+
+/** Waits out what an action set off. It is done lazily, so that a script pays only for what its next step needs. */
+export class Settling {
+  private effect?: Effect;
+  private isPending = false;
+  private settled?: Settled;
+  /** A loading indicator that outlasted one wait does not hold back the next. */
+  private endlessSpinner = false;
+  private endlessMotion = false;
+
+  constructor(
+    private readonly eyes: Eyes,
+    private readonly stream: Stream,
+  ) {}
+
+  /** The screen before the last action, until that action has been waited out. */
+  get awaitedSince(): Screen | undefined {
+    return this.isPending ? this.effect?.before : undefined;
+  }
+
+  /** The last screen that was seen to stand still. */
+  get stillScreen(): Screen | undefined {
+    return this.settled?.unsettled === 'moving' ? undefined : this.settled?.screen;
+  }
+
+  /** Wraps every action on the phone. An action that fails may still have had its effect. */
+  async around<Result>(action: () => Promise<Result>, capMs: number): Promise<Result> {
+    const before = this.eyes.latest;
+    const stillPicture = this.endlessMotion ? undefined : this.stream.latest;
+    try {
+      return await action();
+    } finally {
+      this.eyes.forget();
+      this.effect = { before, stillPicture, capMs, at: performance.now() };
+      this.isPending = true;
+    }
+  }
+
+  /** Waits out the last action, if that is still to do. */
+  async finish(signal: AbortSignal, options: SettleOptions = {}): Promise<Settled | undefined> {
+    return this.isPending && this.effect ? this.watch(this.effect, signal, options) : undefined;
+  }
+
+  /** The screen once the last action has been waited out, or else as it is now. */
+  async screen(signal: AbortSignal, options?: SettleOptions): Promise<Screen> {
+    return ((await this.finish(signal, options)) ?? (await this.eyes.observe())).screen;
+  }
+
+  /** How the last action settled. */
+  async outcome(signal: AbortSignal): Promise<Settled> {
+    return (await this.finish(signal)) ?? this.settled ?? { screen: await this.screen(signal), ms: 0 };
+  }
+
+  /** Whether the last action changed a picture that had been still. Undefined when there is no telling. */
+  async pictureChanged(): Promise<boolean | undefined> {
+    const [before, now] = [this.effect?.stillPicture, this.stream.latest];
+    return before && now ? !(await now.looksLike(before)) : undefined;
+  }
+
+  /** Waits for a screen that moves by itself. */
+  untilStill(signal: AbortSignal, options: SettleOptions = {}): Promise<Settled> {
+    return this.watch({ at: performance.now(), capMs: CAP_MS }, signal, options);
+  }
+
+  private async watch(effect: Effect, signal: AbortSignal, options: SettleOptions): Promise<Settled> {
+    let still: { fingerprint: string; since: number } | undefined;
+    for (;;) {
+      signal.throwIfAborted();
+      await this.waitForPicture(effect);
+      const { screen, from, until } = await this.eyes.observe();
+      const ms = performance.now() - effect.at;
+      if (options.enough?.(screen)) return { screen, ms };
+
+      if (still?.fingerprint !== screen.fingerprint) {
+        still = { fingerprint: screen.fingerprint, since: Math.max(from, effect.at) };
+      }
+      this.endlessSpinner &&= screen.loading && screen.title === effect.before?.title;
+      const isStill = until - still.since >= QUIET_MS;
+      const isReady = options.ready?.(screen) ?? false;
+      const mayYetChange = screen.fingerprint === effect.before?.fingerprint && until - effect.at < FIRST_CHANGE_MS;
+      const isLoading = screen.loading && !this.endlessSpinner;
+      if (isStill && (isReady || !(mayYetChange || isLoading))) return this.record({ screen, ms });
+      if (ms >= effect.capMs) {
+        this.endlessSpinner = screen.loading;
+        return this.record({ screen, ms, unsettled: isStill && screen.loading ? 'loading' : 'moving' });
+      }
+      if (!this.eyes.prefersStream) {
+        const untilQuiet = still.since + QUIET_MS - performance.now();
+        await pause(untilQuiet > 0 ? Math.min(POLL_MS, untilQuiet + 1) : POLL_MS, signal);
+      }
+    }
+  }
+
+  /** A slow read is not begun in the middle of an animation, where it would be wasted. */
+  private async waitForPicture(effect: Effect): Promise<void> {
+    if (!this.eyes.prefersStream) return;
+    const wasQuiet = this.stream.heardAt > effect.at && this.stream.changedAt < this.stream.heardAt;
+    if (wasQuiet) this.endlessMotion = false;
+    if (wasQuiet || this.endlessMotion) return;
+    this.endlessMotion = !(await this.stream.lull(performance.now() + LONGEST_TRANSITION_MS, QUIET_MS));
+  }
+
+  private record(settled: Settled): Settled {
+    this.isPending = false;
+    this.settled = settled;
+    return settled;
+  }
+}

@@ -1,0 +1,56 @@
+import { ToolError } from '#contract';
+import { centre, type Element, quote, type Screen } from '#screen';
+import type { Gesture } from '../driver.js';
+import { withoutBanner } from '../touching/finding.js';
+import { swipeBetween, tapAt } from '../touching/gestures.js';
+import { reachElement } from '../touching/reaching.js';
+import { type Handler, wouldDo } from './handler.js';
+
+const SWIPE_MS = 250;
+/** How far below a sheet's top edge its grabber is. */
+const GRABBER_OFFSET = 10;
+
+function backButton(screen: Screen): Element | undefined {
+  // A sheet may hold a navigation stack of its own.
+  const own = screen.back?.sight === 'visible' ? screen.back : undefined;
+  if (screen.sheet) return screen.sheet.close ?? own;
+  const isLabelledBack = ({ role, sight, texts }: Element): boolean =>
+    role === 'button' && sight === 'visible' && /^(go )?back$/i.test(texts[0] ?? '');
+  return own ?? screen.elements.find(isLabelledBack);
+}
+
+function backGesture({ sheet, size }: Screen): { gesture: Gesture; how: string } {
+  if (sheet?.outside) return { gesture: tapAt(sheet.outside), how: 'touching beside the sheet' };
+  if (sheet) {
+    const grabber = { x: centre(sheet.frame).x, y: sheet.frame.y + GRABBER_OFFSET };
+    return {
+      gesture: swipeBetween(grabber, { ...grabber, y: size.height - 1 }, SWIPE_MS),
+      how: 'pulling the sheet down',
+    };
+  }
+  const edge = { x: 1, y: size.height / 2 };
+  return { gesture: swipeBetween(edge, { ...edge, x: size.width * 0.8 }, SWIPE_MS), how: 'swiping from the edge' };
+}
+
+export const back: Handler<'back'> = async (hands, args) => {
+  const screen = await withoutBanner(hands, await hands.screen(), () => false);
+  hands.checkTouchable(screen);
+  if (screen.alert) {
+    throw new ToolError('not_actionable', `behind_alert: Answer the alert ${quote(screen.alert.title)} first.`);
+  }
+  const button = backButton(screen);
+  if (button) {
+    const reached = await reachElement(hands, { screen, element: button }, args);
+    if (args.dry_run) return wouldDo(`go back by ${reached.name}`);
+    await hands.actOn(reached.screen, (driver) => driver.touch(tapAt(reached.point)));
+    return { acted: `Went back by ${reached.name}.` };
+  }
+
+  const { gesture, how } = backGesture(screen);
+  if (args.dry_run) return wouldDo(`go back by ${how}`);
+  await hands.actOn(screen, (driver) => driver.touch(gesture));
+  if ((await hands.screen()).fingerprint === screen.fingerprint && !screen.blind) {
+    throw new ToolError('not_actionable', `no_action: There is no back button, and ${how} changed nothing.`);
+  }
+  return { acted: `Went back by ${how}.` };
+};

@@ -1,0 +1,28 @@
+import { didYouMean, ToolError } from '#contract';
+import { quote } from '#screen';
+import type { Handler } from './handler.js';
+
+export const pressButton: Handler<'press_button'> = async (hands, { name }) => {
+  const { buttons } = hands.phone.driver;
+  const button = buttons.find((known) => known.toLowerCase() === name.toLowerCase().replaceAll('_', ''));
+  if (!button) {
+    const hint = name === 'back' ? ' Use the back tool.' : didYouMean(name, buttons);
+    throw new ToolError('unsupported', `This phone has no button ${quote(name)}, only ${buttons.join(', ')}.${hint}`);
+  }
+  // Home is the way out of an app that no longer answers, so it does not wait for a read.
+  if (button === 'home') await hands.act((driver) => driver.press(button));
+  else await hands.actOn(await hands.screen(), (driver) => driver.press(button));
+  return { acted: `Pressed ${button}.` };
+};
+
+export const rotate: Handler<'rotate'> = async (hands, { to }) => {
+  const { driver, workspace } = hands.phone;
+  const screen = await hands.screen();
+  await workspace.remember({ kind: 'rotate', to: await driver.orientation() });
+  await hands.actOn(screen, () => driver.rotate(to));
+  const { size } = await hands.screen();
+  if (size.width > size.height !== (to !== 'portrait')) {
+    throw new ToolError('not_actionable', `no_action: The app in front does not turn to ${to}.`);
+  }
+  return { acted: `Turned to ${to}.` };
+};

@@ -1,0 +1,38 @@
+import type { ToolName } from '#contract';
+import { answerLook } from '../answering/answer.js';
+import { alert } from './alert.js';
+import { apps, closeApp, openApp, openUrl } from './apps.js';
+import { back } from './back.js';
+import type { Handler } from './handler.js';
+import { pressButton, rotate } from './hardware.js';
+import { pick } from './pick.js';
+import { scroll } from './scroll.js';
+import { pinch, swipe } from './swipe.js';
+import { longPress, tap, toggle } from './tap.js';
+import { typeText } from './type-text.js';
+import { wait, waitFor } from './wait.js';
+
+/** The tools that can be a step. `run` is made of these, and `tools` runs on the server. */
+export type StepTool = Exclude<ToolName, 'run' | 'tools'>;
+
+export const HANDLERS: { [Name in StepTool]: Handler<Name> } = {
+  look: answerLook,
+  tap,
+  long_press: longPress,
+  toggle,
+  type_text: typeText,
+  scroll,
+  swipe,
+  back,
+  wait,
+  wait_for: waitFor,
+  alert,
+  press_button: pressButton,
+  apps,
+  open_app: openApp,
+  close_app: closeApp,
+  open_url: openUrl,
+  pick,
+  pinch,
+  rotate,
+};

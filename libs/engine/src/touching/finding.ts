@@ -1,0 +1,124 @@
+import { type Target, ToolError } from '#contract';
+import {
+  contains,
+  centre,
+  type Element,
+  type Resolution,
+  resolveTarget,
+  type Role,
+  sameElement,
+  type Screen,
+} from '#screen';
+import { pause } from '../call.js';
+import type { Hands } from '../phone.js';
+import { QUIET_MS } from '../seeing/settling.js';
+import { unresolved } from './refusals.js';
+
+/** A banner stays for about six seconds. */
+const BANNER_PATIENCE_MS = 10_000;
+/** While a loading indicator shows, the target may be what is loading. */
+const LOADING_PATIENCE_FACTOR = 3;
+
+/** A flung list can glide for longer than one settling cap. */
+const ROUNDS_OF_MOVEMENT = 3;
+
+export interface Found {
+  screen: Screen;
+  element: Element;
+}
+
+/** The screen once no banner is on it, unless `isMeant` says that the banner is what the caller is after. */
+export async function withoutBanner(
+  hands: Hands,
+  screen: Screen,
+  isMeant: (screen: Screen) => boolean,
+): Promise<Screen> {
+  const deadline = performance.now() + BANNER_PATIENCE_MS;
+  let now = screen;
+  while (now.banner && !isMeant(now) && performance.now() < deadline) {
+    await pause(QUIET_MS, hands.call.signal);
+    now = await hands.screen();
+  }
+  return now;
+}
+
+function isOnBanner(screen: Screen, element: Element): boolean {
+  return (
+    element.sight === 'visible' && screen.banner !== undefined && contains(screen.banner.frame, centre(element.frame))
+  );
+}
+
+/** Whether the element is where it was when the screen last stood still, or when the caller was last told of it. */
+function standsStill({ phone }: Hands, { screen, element }: Found): boolean {
+  return [phone.settling.stillScreen, phone.lastAnswer.screen].some((earlier) => {
+    if (!earlier) return false;
+    if (earlier.fingerprint === screen.fingerprint) return true;
+    const then = sameElement(element, screen, earlier);
+    return then?.frame.x === element.frame.x && then.frame.y === element.frame.y && then.sight === element.sight;
+  });
+}
+
+/** The screen once the last action has been waited out, as far as this target needs. */
+function screenFor(hands: Hands, resolve: (screen: Screen) => Resolution): Promise<Screen> {
+  const { settling } = hands.phone;
+  const before = settling.awaitedSince;
+  // A target that was there before the action says nothing about whether the action has had its effect.
+  const isNew = before !== undefined && resolve(before).kind === 'not_found';
+  return settling.screen(hands.call.signal, { ready: (screen) => isNew && resolve(screen).kind === 'found' });
+}
+
+/** Watches until the target has kept its place, even if something else on the screen never stops moving. */
+async function untilItStands({ phone, call }: Hands, resolve: (screen: Screen) => Resolution): Promise<Screen> {
+  let stand = { place: '', since: 0 };
+  const hasKeptItsPlace = (screen: Screen): boolean => {
+    const resolution = resolve(screen);
+    const place = resolution.kind === 'found' ? JSON.stringify(resolution.element.frame) : '';
+    if (place !== stand.place) stand = { place, since: performance.now() };
+    return place !== '' && performance.now() - stand.since >= QUIET_MS;
+  };
+  for (let round = 0; round < ROUNDS_OF_MOVEMENT; round++) {
+    const { screen, unsettled } = await phone.settling.untilStill(call.signal, {
+      ready: () => true,
+      enough: hasKeptItsPlace,
+    });
+    if (!unsettled || stand.place === '') return screen;
+  }
+  throw new ToolError('timeout', 'The target keeps moving, so a touch could miss it. Wait for it, or give x and y.');
+}
+
+/** Waits briefly for a target to exist and stand still. */
+export async function find(hands: Hands, target: Target, prefer?: Role[]): Promise<Found> {
+  const { phone, call } = hands;
+  const resolve = (screen: Screen): Resolution => resolveTarget(screen, target, phone.refs, prefer);
+  // Words may match a banner by chance, so only a ref can mean one.
+  const meansBanner = (screen: Screen): boolean => {
+    const resolution = target.ref ? resolve(screen) : undefined;
+    return resolution?.kind === 'found' && isOnBanner(screen, resolution.element);
+  };
+
+  let screen = await withoutBanner(hands, await screenFor(hands, resolve), meansBanner);
+  const startedAt = performance.now();
+  for (let watched = false; ;) {
+    const resolution = resolve(screen);
+    if (resolution.kind === 'found' && (standsStill(hands, { screen, ...resolution }) || watched)) {
+      return { screen, element: resolution.element };
+    }
+    if (resolution.kind === 'found' || (resolution.kind === 'ambiguous' && !watched)) {
+      screen = await untilItStands(hands, resolve);
+      watched = true;
+    } else {
+      const patienceMs = hands.patienceMs * (screen.loading ? LOADING_PATIENCE_FACTOR : 1);
+      if (resolution.kind === 'ambiguous' || performance.now() - startedAt >= patienceMs) {
+        phone.scope.check(screen);
+        throw unresolved(phone, screen, target, resolution);
+      }
+      await pause(QUIET_MS / 2, call.signal);
+      screen = await hands.screen();
+      watched = false;
+    }
+    if (screen.banner) {
+      screen = await withoutBanner(hands, screen, meansBanner);
+      watched &&= screen.banner !== undefined;
+    }
+  }
+}

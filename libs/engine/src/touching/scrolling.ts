@@ -1,0 +1,88 @@
+import type { Point, Rect } from '#contract';
+import { centre, contains, type Element, sameElement, type Screen, type Scroller } from '#screen';
+import type { Hands } from '../phone.js';
+import { dragAlong } from './gestures.js';
+
+/** A shorter drag could pass for a tap. */
+const SHORTEST_DRAG = 30;
+/** How much of a viewport one drag may cross. The rest keeps the finger off the edges, where the system listens. */
+export const LONGEST_DRAG_SHARE = 0.84;
+/** Where across the viewport a drag may run, in order of preference. */
+const LANES = [0.5, 0.3, 0.7, 0.12, 0.88, 0.03];
+
+export type Axis = Scroller['axis'];
+export type OpenScroller = Scroller & { viewport: Rect };
+
+export function isOpen(scroller: Scroller): scroller is OpenScroller {
+  return scroller.viewport !== undefined;
+}
+
+export function span(rect: Rect, axis: Axis): { start: number; length: number } {
+  return axis === 'vertical' ? { start: rect.y, length: rect.height } : { start: rect.x, length: rect.width };
+}
+
+function pointIn(viewport: Rect, axis: Axis, along: number, lane: number): Point {
+  if (axis === 'vertical') return { x: viewport.x + viewport.width * lane, y: along };
+  return { x: along, y: viewport.y + viewport.height * lane };
+}
+
+/** What would take a drag for itself instead of passing it to the list. */
+function dragTakers(screen: Screen, scroller: OpenScroller): Rect[] {
+  const area = scroller.frame.width * scroller.frame.height;
+  const inner = screen.scrollers.filter(
+    ({ axis, frame, viewport }) => viewport && axis === scroller.axis && frame.width * frame.height < area,
+  );
+  const controls = screen.elements.filter(({ role, sight, scrollers }) => {
+    if (sight !== 'visible') return false;
+    const floats = role !== 'text' && scrollers.length === 0;
+    return floats || ['slider', 'picker', 'switch'].includes(role);
+  });
+  return [...inner, ...controls].map(({ frame }) => frame);
+}
+
+/**
+ * Drags a list so that `distance` points of what comes after (before, if negative) come into view, as far as one
+ * drag goes, and says how far the finger went.
+ */
+export async function dragList(
+  hands: Hands,
+  screen: Screen,
+  scroller: OpenScroller,
+  distance: number,
+): Promise<number> {
+  const { viewport, axis } = scroller;
+  const { start, length } = span(viewport, axis);
+  const reach = Math.max(SHORTEST_DRAG, Math.min(Math.abs(distance), length * LONGEST_DRAG_SHARE));
+  const travel = Math.sign(distance) * reach;
+  const from = start + length / 2 + travel / 2;
+
+  const takers = dragTakers(screen, scroller);
+  const isFree = (lane: number): boolean => !takers.some((rect) => contains(rect, pointIn(viewport, axis, from, lane)));
+  const lane = LANES.find(isFree) ?? 0.5;
+  const gesture = dragAlong([pointIn(viewport, axis, from, lane), pointIn(viewport, axis, from - travel, lane)]);
+  await hands.actOn(screen, (driver) => driver.touch(gesture));
+  return reach;
+}
+
+/** The drag that would bring an element towards the middle of a list that holds it, outermost list first. */
+export function dragTowards(element: Element): { scroller: OpenScroller; distance: number } | undefined {
+  const middle = centre(element.frame);
+  const drags = element.scrollers.filter(isOpen).map((scroller) => {
+    const { start, length } = span(scroller.viewport, scroller.axis);
+    const distance = (scroller.axis === 'vertical' ? middle.y : middle.x) - (start + length / 2);
+    return { scroller, distance, isOutside: Math.abs(distance) > length / 2 };
+  });
+  return (
+    drags.findLast(({ isOutside }) => isOutside) ?? drags.findLast(({ distance }) => Math.abs(distance) > SHORTEST_DRAG)
+  );
+}
+
+/** How far the content moved between two screens, if they have a moved element in common. */
+export function shiftBetween(before: Screen, after: Screen, axis: Axis): number | undefined {
+  const inSight = before.elements.filter(({ sight, scrollers }) => sight === 'visible' && scrollers.length > 0);
+  const shifts = [...inSight.slice(0, 3), ...inSight.slice(-3)].flatMap((element) => {
+    const now = sameElement(element, before, after);
+    return now ? [Math.abs(span(now.frame, axis).start - span(element.frame, axis).start)] : [];
+  });
+  return shifts.some((shift) => shift > 0) ? Math.max(...shifts) : undefined;
+}
