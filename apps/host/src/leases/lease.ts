@@ -1,0 +1,148 @@
+import { LRUCache } from 'lru-cache';
+import {
+  type AttemptOrder,
+  type Command,
+  type CommandResult,
+  errorResult,
+  type LeaseGrant,
+  type Progress,
+  ToolError,
+  type Verdict,
+} from '#contract';
+import { type Driver, Engine, type Workspace } from '#engine';
+import type { Journal } from '../journal/journal.js';
+import type { Turns } from './turns.js';
+
+const RESULTS_REMEMBERED = 200;
+/** The answer must reach the server before its own timer for the same deadline runs out. */
+const DEADLINE_MARGIN_MS = 250;
+
+export interface LeaseParts {
+  driver: Driver;
+  workspace: Workspace;
+  turns: Turns;
+  journal: Journal;
+  say(this: void, line: string): void;
+}
+
+/** One session's hold on one device: its engine, its work in progress, and the answers it has given. */
+export class Lease {
+  private readonly ended = new AbortController();
+  private readonly engine: Engine;
+  private readonly running = new Map<string, AbortController>();
+  private readonly results = new LRUCache<string, Promise<CommandResult>>({ max: RESULTS_REMEMBERED });
+  private readonly cancelled = new ToolError('timeout', 'The call was cancelled.');
+
+  constructor(
+    readonly grant: LeaseGrant,
+    private readonly parts: LeaseParts,
+  ) {
+    this.engine = new Engine({ ...parts, apps: grant.apps, leaseEnded: this.ended.signal });
+  }
+
+  /** A command that comes again is answered as before, and not done again. */
+  command(command: Command, report: (progress: Progress) => void): Promise<CommandResult> {
+    const result = this.results.get(command.commandId) ?? this.perform(command, report);
+    this.results.set(command.commandId, result);
+    return result;
+  }
+
+  async attempt({ attemptId, script, deadlineMs }: AttemptOrder): Promise<void> {
+    const { journal } = this.parts;
+    const { leaseId } = this.grant;
+    const startedAt = performance.now();
+    let outcome: { verdict: Verdict; reason?: string };
+    try {
+      outcome = await this.work(attemptId, deadlineMs, async (signal) => {
+        const played = await this.engine.replay(script, { signal, report: () => undefined }, (step) => {
+          if (!signal.aborted) journal.record({ type: 'step', leaseId, attemptId, step });
+        });
+        signal.throwIfAborted();
+        return played;
+      });
+    } catch (error) {
+      outcome =
+        error === this.cancelled ? { verdict: 'cancelled' } : { verdict: 'infra', reason: this.explain(error).message };
+    }
+    journal.record({
+      type: 'verdict',
+      leaseId,
+      attemptId,
+      ...outcome,
+      durationMs: Math.round(performance.now() - startedAt),
+    });
+  }
+
+  cancel(id: string): void {
+    this.running.get(id)?.abort(this.cancelled);
+  }
+
+  stopWork(why: ToolError): void {
+    for (const work of this.running.values()) work.abort(why);
+  }
+
+  end(why: ToolError): void {
+    this.stopWork(why);
+    this.ended.abort();
+  }
+
+  private async perform(command: Command, report: (progress: Progress) => void): Promise<CommandResult> {
+    const startedAt = performance.now();
+    let hasBegun = false;
+    const result = await this.work(command.commandId, command.deadlineMs, (signal) => {
+      hasBegun = true;
+      return this.engine.call(command, { signal, report });
+    }).catch((error: unknown): CommandResult => {
+      const { code, message } = this.explain(error);
+      if (hasBegun)
+        return errorResult(code, `${message} What it had begun may have happened: look before repeating it.`);
+      if (code !== 'timeout') return errorResult(code, message);
+      return errorResult('busy', 'The phone was still busy with an earlier call, and this one was not begun.');
+    });
+    // An onlooker's polling would drown the session's own calls.
+    if (command.args.peek !== true) {
+      this.parts.journal.record({
+        type: 'call',
+        leaseId: this.grant.leaseId,
+        tool: command.tool,
+        summary: this.engine.summarise(command),
+        code: result.code,
+        durationMs: Math.round(performance.now() - startedAt),
+      });
+    }
+    return result;
+  }
+
+  /** Runs `task` in its turn. Stopped work is answered at once, but keeps its turn until the phone is done with it. */
+  private async work<Result>(
+    id: string,
+    deadlineMs: number,
+    task: (signal: AbortSignal) => Promise<Result>,
+  ): Promise<Result> {
+    const controller = new AbortController();
+    const { signal } = controller;
+    const overdue = (): void =>
+      controller.abort(new ToolError('timeout', `It did not end within ${Math.round(deadlineMs / 1000)} s.`));
+    const timer = setTimeout(overdue, deadlineMs - DEADLINE_MARGIN_MS);
+    this.running.set(id, controller);
+    try {
+      return await new Promise<Result>((resolve, reject) => {
+        signal.addEventListener('abort', () => reject(signal.reason as Error));
+        const inTurn = this.parts.turns.take(() => {
+          signal.throwIfAborted();
+          return task(signal);
+        });
+        inTurn.then(resolve, reject);
+      });
+    } finally {
+      clearTimeout(timer);
+      this.running.delete(id);
+    }
+  }
+
+  private explain(error: unknown): ToolError {
+    if (error instanceof ToolError) return error;
+    this.parts.say(`Unexpected fault on ${this.grant.serial}: ${error instanceof Error ? error.stack : String(error)}`);
+    return new ToolError('internal', "Tapyard failed on the host. The host's log has the cause.");
+  }
+}

@@ -1,0 +1,69 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { request } from 'undici';
+import writeFileAtomic from 'write-file-atomic';
+import { apiErrorSchema, type Enrolment, type JoinAnswer, joinAnswerSchema } from '#contract';
+import { StartupError } from '../startup-error.js';
+
+const JOIN_MS = 15_000;
+
+interface Joining {
+  url: string;
+  joinToken?: string;
+  name: string;
+  dataDir: string;
+  enrolment?: Enrolment;
+}
+
+type Stored = JoinAnswer & { name: string; url: string };
+
+/** The host's own token, which it gets in exchange for a join token and keeps in its data folder. */
+export class Credential {
+  private readonly file: string;
+  private isFresh = false;
+  token = '';
+
+  constructor(private readonly joining: Joining) {
+    this.file = join(joining.dataDir, 'host.json');
+  }
+
+  async obtain(): Promise<void> {
+    const { name, url, enrolment } = this.joining;
+    const stored = existsSync(this.file) ? (JSON.parse(readFileSync(this.file, 'utf8')) as Stored) : undefined;
+    // A token is never shown to any farm but the one that issued it.
+    if (stored?.name === name && stored.url === url && (stored.mayEnrol || !enrolment)) this.token = stored.token;
+    else await this.join();
+  }
+
+  /** Joins again after the farm refused a stored token. Says whether there is a new one to try. */
+  async renew(): Promise<boolean> {
+    if (this.isFresh || !this.joining.joinToken) return false;
+    await this.join();
+    return true;
+  }
+
+  private async join(): Promise<void> {
+    const { url, joinToken, name, enrolment } = this.joining;
+    if (!joinToken) throw new StartupError('This host has not joined a farm yet. Set TAPYARD_TOKEN to a join token.');
+    const { statusCode, body } = await request(`${url}/api/v1/hosts/join`, {
+      method: 'POST',
+      headers: { authorization: `Bearer ${joinToken}`, 'content-type': 'application/json' },
+      body: JSON.stringify({ name }),
+      signal: AbortSignal.timeout(JOIN_MS),
+    }).catch((error: Error) => {
+      throw new StartupError(`The farm at ${url} cannot be reached (${error.message}). Is it running?`);
+    });
+    const json: unknown = await body.json().catch(() => undefined);
+    const answer = joinAnswerSchema.safeParse(json).data;
+    if (!answer) {
+      const why = apiErrorSchema.safeParse(json).data?.error.message ?? `It answered with status ${statusCode}.`;
+      throw new StartupError(`The farm at ${url} did not let this host join. ${why}`);
+    }
+    if (enrolment && !answer.mayEnrol) {
+      throw new StartupError('--dedicated and --apps need a join token with the right to enrol.');
+    }
+    await writeFileAtomic(this.file, JSON.stringify({ ...answer, name, url } satisfies Stored), { mode: 0o600 });
+    this.token = answer.token;
+    this.isFresh = true;
+  }
+}

@@ -1,0 +1,44 @@
+import type { Journal } from '../journal/journal.js';
+import type { FarmSocket } from './link.js';
+
+export const ACK_MS = 10_000;
+export const RETRY_MS = 1000;
+/** Calls are gathered for this long, so that the farm stores many in one query. A script's news goes at once. */
+const GATHER_MS = 250;
+const BATCH_ENTRIES = 200;
+
+/** Sends the journal's entries to the farm in order, again and again until each is acknowledged. */
+export class EventSender {
+  private sending = Promise.resolve();
+  private timer?: NodeJS.Timeout;
+
+  constructor(
+    private readonly socket: FarmSocket,
+    private readonly journal: Journal,
+  ) {
+    journal.onEvent = ({ type }) => (type === 'call' ? this.flushIn(GATHER_MS) : void this.flush());
+  }
+
+  /** Resolves once everything is sent, or cannot be now. */
+  flush(): Promise<void> {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    return (this.sending = this.sending.then(() => this.send()));
+  }
+
+  private flushIn(ms: number): void {
+    this.timer ??= setTimeout(() => void this.flush(), ms).unref();
+  }
+
+  private async send(): Promise<void> {
+    const { journal, socket } = this;
+    while (socket.connected && journal.unacknowledged.length > 0) {
+      const batch = { journalId: journal.id, entries: journal.unacknowledged.slice(0, BATCH_ENTRIES) };
+      const answer = await socket
+        .timeout(ACK_MS)
+        .emitWithAck('events', batch)
+        .catch(() => undefined);
+      if (!answer || 'error' in answer || !journal.acknowledge(answer.storedUpTo)) return this.flushIn(RETRY_MS);
+    }
+  }
+}

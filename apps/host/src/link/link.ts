@@ -1,0 +1,166 @@
+import { randomUUID } from 'node:crypto';
+import { io, type Socket } from 'socket.io-client';
+import {
+  type Handshake,
+  HOST_NAMESPACE,
+  HOST_PROTOCOL,
+  type HostToServer,
+  type Refusal,
+  type ServerToHost,
+  type Welcome,
+} from '#contract';
+import type { Fleet } from '../devices/fleet.js';
+import type { Journal } from '../journal/journal.js';
+import { StartupError } from '../startup-error.js';
+import type { Credential } from './credential.js';
+import { ACK_MS, EventSender, RETRY_MS } from './event-sender.js';
+
+export type FarmSocket = Socket<ServerToHost, HostToServer>;
+
+/** The host's one outbound connection to the control plane. It reconnects for as long as the host runs. */
+export class Link {
+  private readonly socket: FarmSocket;
+  private readonly events: EventSender;
+  private heartbeat?: NodeJS.Timeout;
+  private retry?: NodeJS.Timeout;
+  private unheard?: NodeJS.Timeout;
+  private registering = Promise.resolve();
+  private hasComplained = false;
+  private isClosed = false;
+  private onRegistered = (): void => undefined;
+  private stop: (error: unknown) => void = () => undefined;
+  readonly stopped = new Promise<void>((_, reject) => (this.stop = reject));
+
+  constructor(
+    private readonly url: string,
+    private readonly credential: Credential,
+    private readonly fleet: Fleet,
+    journal: Journal,
+    private readonly say: (line: string) => void,
+  ) {
+    const bootId = randomUUID();
+    const { origin, pathname } = new URL(url);
+    this.socket = io(origin + HOST_NAMESPACE, {
+      path: `${pathname.replace(/\/$/, '')}/socket.io`,
+      transports: ['websocket'],
+      autoConnect: false,
+      forceNew: true,
+      reconnectionDelay: 200,
+      reconnectionDelayMax: 2000,
+      auth: (give) => give({ token: credential.token, protocol: HOST_PROTOCOL, bootId } satisfies Handshake),
+    });
+    this.events = new EventSender(this.socket, journal);
+    this.followConnection();
+    this.serveOrders();
+    fleet.onChange = () => this.register();
+  }
+
+  /** Resolves once the farm knows the devices. */
+  open(): Promise<void> {
+    this.socket.connect();
+    return Promise.race([this.stopped, new Promise<void>((resolve) => (this.onRegistered = resolve))]);
+  }
+
+  async close(): Promise<void> {
+    this.isClosed = true;
+    await this.events.flush();
+    for (const timer of [this.heartbeat, this.retry, this.unheard]) clearTimeout(timer);
+    this.socket.disconnect();
+  }
+
+  private followConnection(): void {
+    this.socket.on('connect', () => this.register());
+    this.socket.on('disconnect', () => {
+      clearInterval(this.heartbeat);
+      this.complain('The link to the farm is lost');
+      this.reconnectIfDropped();
+    });
+    this.socket.on('connect_error', (error: Error & { data?: Refusal }) => {
+      this.refused(error).catch(this.stop);
+    });
+  }
+
+  private serveOrders(): void {
+    const { socket, fleet } = this;
+    socket.on('command', (command, ack) => {
+      // Progress that cannot be sent now is worth nothing later.
+      const result = fleet.command(command, (progress) => {
+        if (socket.connected) socket.emit('progress', { ...progress, commandId: command.commandId });
+      });
+      void result.then(ack);
+    });
+    socket.on('attempt', (order, ack) => ack(fleet.attempt(order)));
+    socket.on('cancel', ({ id }) => fleet.cancel(id));
+    socket.on('release', (lease, ack) => {
+      void fleet.release(lease).then(async (health) => {
+        // The farm learns what the lease did before it learns that the device is free.
+        await this.events.flush();
+        ack(health);
+      });
+    });
+  }
+
+  private async refused(error: Error & { data?: Refusal }): Promise<void> {
+    const code = error.data?.code;
+    const isFinal = code === 'incompatible' || (code === 'unauthorized' && !(await this.credential.renew()));
+    if (isFinal) throw new StartupError(`The farm at ${this.url} refused this host. ${error.message}`);
+    if (code !== 'unauthorized') this.complain(`The farm at ${this.url} cannot be reached`);
+    this.reconnectIfDropped();
+  }
+
+  /** socket.io reconnects by itself, except after the server has turned it away. */
+  private reconnectIfDropped(): void {
+    if (this.socket.active || this.isClosed) return;
+    clearTimeout(this.retry);
+    this.retry = setTimeout(() => this.socket.connect(), RETRY_MS);
+  }
+
+  private complain(what: string): void {
+    if (!this.hasComplained && !this.isClosed) this.say(`${what}. Trying again until it answers.`);
+    this.hasComplained = true;
+  }
+
+  /** One at a time, so that the farm never takes an older list for the newer. */
+  private register(): void {
+    this.registering = this.registering.then(async () => {
+      if (!this.socket.connected || this.isClosed) return;
+      const answer = await this.socket
+        .timeout(ACK_MS)
+        .emitWithAck('register', { devices: this.fleet.reports() })
+        .catch(() => undefined);
+      if (answer && 'devices' in answer) return this.welcomed(answer);
+      if (!this.socket.connected) return;
+      this.complain(`The farm could not register the devices${answer ? ` (${answer.error})` : ''}`);
+      clearTimeout(this.retry);
+      this.retry = setTimeout(() => this.register(), RETRY_MS);
+    });
+  }
+
+  private welcomed(welcome: Welcome): void {
+    if (this.hasComplained) this.say('The farm answers again.');
+    this.hasComplained = false;
+    this.fleet.reconcile(welcome);
+    this.heard(welcome, 0);
+    clearInterval(this.heartbeat);
+    this.heartbeat = setInterval(() => void this.beat(welcome), welcome.heartbeatMs);
+    void this.events.flush();
+    this.onRegistered();
+  }
+
+  private async beat(welcome: Welcome): Promise<void> {
+    const [sentAt, connection] = [performance.now(), this.socket.id];
+    const answer = await this.socket
+      .timeout(Math.min(ACK_MS, welcome.graceMs))
+      .emitWithAck('heartbeat', {})
+      .catch(() => undefined);
+    if (answer && 'ok' in answer) this.heard(welcome, performance.now() - sentAt);
+    // A link that is open but silent is dropped, which makes socket.io dial again.
+    else if (!answer && this.socket.id === connection) this.socket.io.engine.close();
+  }
+
+  /** A host that has lost the farm stops its work before the farm can give a phone to someone else. */
+  private heard({ graceMs }: Welcome, agoMs: number): void {
+    clearTimeout(this.unheard);
+    if (!this.isClosed) this.unheard = setTimeout(() => this.fleet.stopWork(), graceMs - agoMs);
+  }
+}
