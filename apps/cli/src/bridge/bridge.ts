@@ -1,0 +1,78 @@
+import { mkdirSync } from 'node:fs';
+import {
+  ProtocolError,
+  ProtocolErrorCode,
+  ResourceNotFoundError,
+  Server,
+  type Tool,
+} from '@modelcontextprotocol/server';
+import { serveStdio } from '@modelcontextprotocol/server/stdio';
+import {
+  listTool,
+  MCP_INSTRUCTIONS,
+  MCP_RESOURCES,
+  OPERATOR_PROMPT,
+  operatorPromptText,
+  ToolError,
+  toolsOfSets,
+} from '#contract';
+import type { FarmOptions } from '../farm/credentials.js';
+import type { PhoneChoice } from '../farm/leasing.js';
+import { VERSION } from '../installation.js';
+import { describeFailure, UserError } from '../terminal/failure.js';
+import { interruption, whenAborted } from '../terminal/interruption.js';
+import { outputClosed, warn } from '../terminal/output.js';
+import { Lease } from './lease.js';
+import { Relay } from './relay.js';
+
+interface BridgeOptions extends FarmOptions, PhoneChoice {
+  screenshots?: string;
+  tools?: string;
+}
+
+function listedTools(sets: string | undefined): Tool[] {
+  try {
+    return toolsOfSets(sets).map(listTool) as Tool[];
+  } catch (error) {
+    throw error instanceof ToolError ? new UserError(error.message) : error;
+  }
+}
+
+/** Lists come from the contract, so an agent starts at once, with no phone and even with no farm. */
+function serverFor(tools: Tool[], relay: Relay): Server {
+  const server = new Server(
+    { name: 'tapyard', version: VERSION },
+    { capabilities: { tools: {}, prompts: {}, resources: {} }, instructions: MCP_INSTRUCTIONS },
+  );
+  server.setRequestHandler('tools/list', () => ({ tools }));
+  server.setRequestHandler('tools/call', ({ params }, context) =>
+    relay.callTool(params.name, params.arguments ?? {}, context),
+  );
+  server.setRequestHandler('resources/list', () => ({ resources: [...MCP_RESOURCES] }));
+  server.setRequestHandler('resources/templates/list', () => ({ resourceTemplates: [] }));
+  server.setRequestHandler('resources/read', ({ params: { uri } }, context) => {
+    if (!MCP_RESOURCES.some((resource) => resource.uri === uri)) throw new ResourceNotFoundError(uri);
+    return relay.readResource(uri, context);
+  });
+  server.setRequestHandler('prompts/list', () => ({ prompts: [OPERATOR_PROMPT] }));
+  server.setRequestHandler('prompts/get', ({ params }) => {
+    const { name, description } = OPERATOR_PROMPT;
+    if (params.name !== name) throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Ask for "${name}".`);
+    const content = { type: 'text' as const, text: operatorPromptText(params.arguments?.goal) };
+    return { description, messages: [{ role: 'user', content }] };
+  });
+  return server;
+}
+
+export async function bridge(options: BridgeOptions): Promise<void> {
+  const tools = listedTools(options.tools);
+  if (options.screenshots) mkdirSync(options.screenshots, { recursive: true });
+  const lease = new Lease(options);
+  const relay = new Relay(lease, options.screenshots);
+
+  const inputEnded = new Promise((resolve) => process.stdin.once('end', resolve).once('close', resolve));
+  const connection = serveStdio(() => serverFor(tools, relay));
+  await Promise.race([inputEnded, whenAborted(interruption()), whenAborted(outputClosed)]);
+  await connection.close();
+  await lease.release().catch((error: unknown) => warn(`The phone was not given back. ${describeFailure(error).text}`));
+}

@@ -1,0 +1,108 @@
+import type { Client, RequestOptions } from '@modelcontextprotocol/client';
+import type { CallToolResult, ReadResourceResult, ServerContext } from '@modelcontextprotocol/server';
+import { FarmError } from '#client';
+import { errorCodeSchema, errorResult, parseArguments, ToolError, toolNamed } from '#contract';
+import { describeFailure } from '../terminal/failure.js';
+import { savePicture } from '../terminal/files.js';
+import type { Caller, Lease } from './lease.js';
+
+type Content = CallToolResult['content'][number];
+
+/** The farm ends every call within its deadline. This only catches a farm that has vanished. */
+const BACKSTOP_MS = 3_600_000;
+/** They mean the same on any screen, unlike a touch that was aimed at the last session's. */
+const STARTS_AFRESH = ['look', 'apps', 'open_app', 'open_url'];
+
+/** Progress must rise, and it comes from two sources: the queue, then the farm. */
+function callerOf({ mcpReq }: ServerContext): Caller & { options: RequestOptions } {
+  const progressToken = mcpReq._meta?.progressToken;
+  let reports = 0;
+  const send = (news: { progress: number; total?: number; message?: string }): void => {
+    if (progressToken === undefined) return;
+    // It fails only when the agent has left.
+    mcpReq.notify({ method: 'notifications/progress', params: { ...news, progressToken } }).catch(() => undefined);
+  };
+  const onprogress: RequestOptions['onprogress'] = ({ progress, total, message }) =>
+    send({ progress: reports + progress, total: total && reports + total, message });
+  return {
+    signal: mcpReq.signal,
+    report: (message) => send({ progress: reports++, message }),
+    options: { signal: mcpReq.signal, timeout: BACKSTOP_MS, ...(progressToken !== undefined && { onprogress }) },
+  };
+}
+
+function textBlock(text: string): Content {
+  return { type: 'text', text };
+}
+
+function saysSessionEnded({ isError, content: [first] }: CallToolResult): boolean {
+  return Boolean(isError && first?.type === 'text' && first.text.startsWith('Error session_ended:'));
+}
+
+function asToolError(error: unknown): ToolError {
+  if (error instanceof ToolError) return error;
+  if (error instanceof FarmError && error.isOutage) return new ToolError('not_connected', error.message);
+  const { code, text } = describeFailure(error);
+  return new ToolError(errorCodeSchema.catch('not_connected').parse(code), text);
+}
+
+/** Carries an agent's requests to the session that the lease holds. */
+export class Relay {
+  constructor(
+    private readonly lease: Lease,
+    private readonly screenshots?: string,
+  ) {}
+
+  async callTool(name: string, args: Record<string, unknown>, context: ServerContext): Promise<CallToolResult> {
+    try {
+      // A call that cannot succeed leases no phone.
+      parseArguments(toolNamed(name), args);
+      const { content, isError } = await this.callOrStartAfresh(name, args, context);
+      return { content: content.map((block) => this.saveIfPicture(block)), isError };
+    } catch (error) {
+      const { code, message } = asToolError(error);
+      return { content: [textBlock(errorResult(code, message).text)], isError: true };
+    }
+  }
+
+  async readResource(uri: string, context: ServerContext): Promise<ReadResourceResult> {
+    const caller = callerOf(context);
+    const client = await this.lease.client(caller);
+    const { contents } = await client.readResource({ uri }, { ...caller.options, cacheMode: 'bypass' });
+    return { contents };
+  }
+
+  private async callOrStartAfresh(
+    name: string,
+    args: Record<string, unknown>,
+    context: ServerContext,
+  ): Promise<CallToolResult> {
+    const caller = callerOf(context);
+    const send = (client: Client): Promise<CallToolResult> =>
+      client.callTool({ name, arguments: args }, caller.options).catch(() => {
+        const doubt = toolNamed(name).effect === 'act' ? ' The call may have happened: look before trying again.' : '';
+        throw new ToolError('not_connected', `The farm did not answer.${doubt}`);
+      });
+
+    const result = await send(await this.lease.client(caller));
+    const reason = saysSessionEnded(result) ? await this.lease.checkEnded() : undefined;
+    if (reason === undefined) return result;
+    if (!STARTS_AFRESH.includes(name)) {
+      const note = 'Your next call leases a phone anew by itself. Earlier refs are void: start with look or open_app.';
+      return { ...result, content: [...result.content, textBlock(note)] };
+    }
+    const fresh = await send(await this.lease.client(caller));
+    const note = `The last session is over. ${reason} A phone was leased anew, and earlier refs are void.`;
+    return { ...fresh, content: [...fresh.content, textBlock(note)] };
+  }
+
+  private saveIfPicture(block: Content): Content {
+    if (block.type !== 'image' || !this.screenshots) return block;
+    try {
+      return textBlock(`Picture: ${savePicture(this.screenshots, block)}`);
+    } catch (error) {
+      // The action has happened, so its answer must not turn into an error.
+      return textBlock(`The picture was not saved. ${describeFailure(error).text}`);
+    }
+  }
+}

@@ -1,0 +1,47 @@
+import { mkdirSync, mkdtempSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { FarmClient } from '#client';
+import { connect, dataFolder, type FarmOptions } from '../farm/credentials.js';
+import { type PhoneChoice, phonesOf } from '../farm/leasing.js';
+import { shellSession } from '../farm/shell-session.js';
+import { pasteable } from '../installation.js';
+import { EXIT, UserError } from '../terminal/failure.js';
+import { savePicture } from '../terminal/files.js';
+import { interruption } from '../terminal/interruption.js';
+import { print, printJsonLine, warn } from '../terminal/output.js';
+import { parseCallArguments } from './call-arguments.js';
+
+interface CallOptions extends FarmOptions, PhoneChoice {
+  session?: string;
+  screenshots?: string;
+  json?: boolean;
+}
+
+async function ownSession(farm: FarmClient, options: CallOptions, stop: AbortSignal): Promise<string> {
+  const { session, isNew } = await shellSession(farm, options, stop);
+  if (isNew) {
+    const end = pasteable('sessions', 'end', session.id, ...(options.data ? ['--data', dataFolder(options)] : []));
+    warn(`Leased ${phonesOf(session)} for this call and the next ones. To give it back:\n  ${end}`);
+  }
+  return session.id;
+}
+
+export async function call(tool: string, words: string[], options: CallOptions): Promise<void> {
+  const args = parseCallArguments(words);
+  const farm = connect(options);
+  // Found out before the phone is touched, since an action is not to be repeated for its picture.
+  if (options.screenshots) mkdirSync(options.screenshots, { recursive: true });
+  const stop = interruption();
+  const session = options.session ?? (await ownSession(farm, options, stop));
+  const { isError, text, code, data, pictures } = await farm.callTool(session, tool, args, stop).catch((error) => {
+    throw stop.aborted ? new UserError('Interrupted. The call may have taken effect.', 'timeout') : error;
+  });
+
+  const files = pictures?.map((picture) =>
+    savePicture(options.screenshots ?? mkdtempSync(join(tmpdir(), 'tapyard-')), picture),
+  );
+  if (isError) process.exitCode = EXIT.failed;
+  if (options.json) return printJsonLine({ ok: !isError, session, code, text, data, pictures: files });
+  print([text, ...(files ?? []).map((file) => `Picture: ${file}`)].join('\n'));
+}

@@ -1,0 +1,52 @@
+// Everything that the CLI prints passes through here.
+
+/** Controls other than the line feed and the tab, and the marks that reorder a line. */
+const UNSAFE = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;
+
+/** Text from a phone or a file cannot steer the terminal. The escapes are JSON's, so JSON keeps its meaning. */
+function inert(text: string): string {
+  return text.replace(UNSAFE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+const closing = new AbortController();
+/** Aborts when nobody reads the output any more. Commands still finish their work, so their exit code holds. */
+export const outputClosed = closing.signal;
+
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  closing.abort();
+  if (error.code === 'EPIPE' || error.code === 'EIO') return;
+  warn(`The output could not be written (${error.code}).`);
+  process.exitCode ||= 2;
+});
+process.stderr.on('error', () => undefined);
+
+export function print(text: string): void {
+  process.stdout.write(`${inert(text)}\n`);
+}
+
+export function warn(text: string): void {
+  process.stderr.write(`${inert(text)}\n`);
+}
+
+export function printJson(value: unknown): void {
+  print(JSON.stringify(value, null, 2));
+}
+
+export function printJsonLine(value: unknown): void {
+  print(JSON.stringify(value));
+}
+
+export function printTable(rows: string[][]): void {
+  const widths: number[] = [];
+  for (const row of rows) {
+    for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, cell.length);
+  }
+  for (const row of rows) {
+    const padded = row.map((cell, column) => cell.padEnd(widths[column] ?? 0));
+    print(padded.join('  ').trimEnd());
+  }
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}

@@ -1,0 +1,67 @@
+// One part of a local farm, in a process of its own. It loads its code at once, starts when the supervisor sends its
+// options, and stops when the channel closes, which it also does when the supervisor is killed.
+import { describeFailure } from '../terminal/failure.js';
+import { print } from '../terminal/output.js';
+import { type Addresses, type PartName, type PartOptions, type PartReport, STOPPING_MS } from './part.js';
+
+interface Running<Name extends PartName> {
+  addresses: Addresses[Name];
+  close(): Promise<void>;
+  stopped?: Promise<void>;
+}
+
+const LOADERS: { [Name in PartName]: () => Promise<(options: PartOptions[Name]) => Promise<Running<Name>>> } = {
+  async server() {
+    const { startServer } = await import('../../../server/src/main.js');
+    return async (options) => {
+      const server = await startServer(options);
+      return { addresses: { url: server.url }, close: () => server.close() };
+    };
+  },
+  async host() {
+    const { startHost } = await import('../../../host/src/main.js');
+    return async (options) => ({ ...(await startHost({ ...options, say: print })), addresses: {} });
+  },
+  async phone() {
+    const { startVirtualIphone } = await import('#virtual-phone');
+    return async (options) => {
+      const phone = await startVirtualIphone(options);
+      const { wdaUrl, mjpegUrl, controlUrl } = phone;
+      return { addresses: { wdaUrl, mjpegUrl, controlUrl }, close: () => phone.close() };
+    };
+  },
+};
+
+function report(news: PartReport): Promise<void> {
+  return new Promise((resolve) => process.send?.(news, () => resolve()));
+}
+
+async function run<Name extends PartName>(name: Name): Promise<void> {
+  const ordered = new Promise<PartOptions[Name]>((resolve) => process.once('message', resolve));
+  const dismissed = new Promise<undefined>((resolve) => {
+    if (!process.connected) resolve(undefined);
+    process.once('disconnect', () => resolve(undefined));
+  });
+  void dismissed.then(() => setTimeout(() => process.exit(1), STOPPING_MS));
+
+  const start = await LOADERS[name]();
+  const options = await Promise.race([dismissed, ordered]);
+  if (!options) return;
+  const running = await start(options);
+  try {
+    await report({ addresses: running.addresses });
+    await Promise.race([dismissed, running.stopped ?? dismissed]);
+  } finally {
+    await running.close();
+  }
+}
+
+// A terminal or a service manager signals the whole group. The supervisor then stops the parts in order.
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => undefined);
+try {
+  await run(process.argv[2] as PartName);
+  process.exit(0);
+} catch (error) {
+  await report({ failure: describeFailure(error).text });
+  process.exit(1);
+}

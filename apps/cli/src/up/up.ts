@@ -1,0 +1,137 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { FarmClient } from '#client';
+import { dataFolder, type FarmOptions } from '../farm/credentials.js';
+import { FarmFolder } from '../farm/folder.js';
+import { plainFetch } from '../farm/http.js';
+import { installedFile, pasteable } from '../installation.js';
+import { UserError } from '../terminal/failure.js';
+import { interruption, whenAborted } from '../terminal/interruption.js';
+import { print } from '../terminal/output.js';
+import { type Addresses, Part, type PartOptions } from './part.js';
+
+interface UpOptions extends FarmOptions {
+  demo?: boolean;
+  profile: PartOptions['phone']['profile'];
+  port?: number;
+  discover: boolean;
+}
+
+/** Not the computer's name, which changes with the network, while a phone's id must not. */
+const HOST_NAME = 'local';
+const PHONE_NAME = 'Virtual iPhone';
+const PHONE_READY_MS = 60_000;
+const PHONE_POLL_MS = 25;
+
+/** The server, a host and the demo's phone. All three load their code at the same time. */
+class LocalFarm {
+  private readonly server = new Part('server');
+  private readonly host = new Part('host');
+  private readonly phone?: Part<'phone'>;
+  private phoneAddresses?: Addresses['phone'];
+
+  constructor(
+    private readonly folder: FarmFolder,
+    private readonly options: UpOptions,
+  ) {
+    if (options.demo) this.phone = new Part('phone');
+  }
+
+  /** Settles only when a part cannot be kept running, or `stop` aborts. */
+  async run(stop: AbortSignal): Promise<void> {
+    const { folder, options } = this;
+    const phoneOptions = { profile: options.profile };
+    const [{ url }] = await Promise.all([
+      this.server.start({ dataDir: folder.serverDir, port: options.port }),
+      this.phone?.start(phoneOptions).then((addresses) => this.notePhone(addresses)),
+    ]);
+    await this.host.start(this.hostOptions());
+    if (this.phone) await this.whenPhoneIsReady(stop);
+    stop.throwIfAborted();
+    folder.announce();
+    print(welcome(url, folder.path, Boolean(this.phone)));
+
+    const phoneKept = this.phone?.keepRunning(
+      () => phoneOptions,
+      (addresses) => {
+        this.notePhone(addresses);
+        this.host.restart();
+      },
+    );
+    await Promise.all([
+      this.server.keepRunning(() => ({ dataDir: folder.serverDir, port: Number(new URL(url).port || 80) })),
+      this.host.keepRunning(() => this.hostOptions()),
+      phoneKept,
+    ]);
+  }
+
+  /** The host goes first: it needs the phone to clean up, and the server to hear of it. */
+  async stop(): Promise<void> {
+    this.folder.withdraw();
+    await this.host.stop();
+    await Promise.all([this.server.stop(), this.phone?.stop()]);
+  }
+
+  private notePhone(addresses: Addresses['phone']): void {
+    this.phoneAddresses = addresses;
+    this.folder.listPhones([{ name: PHONE_NAME, controlUrl: addresses.controlUrl }]);
+  }
+
+  private hostOptions(): PartOptions['host'] {
+    const { url, hostToken } = this.folder.serverCredentials();
+    const phone = this.phoneAddresses;
+    return {
+      url,
+      joinToken: hostToken,
+      name: HOST_NAME,
+      dataDir: this.folder.hostDir,
+      wda: phone ? [{ name: PHONE_NAME, url: phone.wdaUrl, mjpegUrl: phone.mjpegUrl }] : [],
+      enrolment: phone && { mode: 'dedicated' },
+      discover: this.options.discover,
+    };
+  }
+
+  private async whenPhoneIsReady(signal: AbortSignal): Promise<void> {
+    const farm = new FarmClient({ ...this.folder.serverCredentials(), fetch: plainFetch });
+    const giveUpAt = performance.now() + PHONE_READY_MS;
+    for (;;) {
+      const phones = (await farm.devices()).filter(({ name, host }) => name === PHONE_NAME && host === HOST_NAME);
+      // A lease outlives a restart of the farm.
+      if (phones.some(({ state }) => state === 'ready' || state === 'leased')) return;
+      if (performance.now() > giveUpAt) throw new UserError(`${PHONE_NAME} is not ready. ${phones[0]?.reason ?? ''}`);
+      await sleep(PHONE_POLL_MS, undefined, { signal });
+    }
+  }
+}
+
+function welcome(url: string, folder: string, isDemo: boolean): string {
+  const inFarm = (...args: string[]): string => pasteable(...args, '--data', folder);
+  const firstStep = isDemo
+    ? ['Replay the example:', `  ${inFarm('replay', installedFile('examples/sign-up.json'))}`]
+    : ['List the phones:', `  ${inFarm('devices')}`];
+  return [
+    '',
+    `Tapyard is ready at ${url}${isDemo ? ', with a virtual iPhone' : ''}`,
+    '',
+    ...firstStep,
+    '',
+    'Connect an agent (any MCP client can run the command after --):',
+    `  claude mcp add --scope user tapyard -- ${inFarm('mcp')}`,
+    '',
+    'Ctrl-C stops the farm.',
+  ].join('\n');
+}
+
+export async function up(options: UpOptions): Promise<void> {
+  const stop = interruption();
+  await FarmFolder.use(dataFolder(options), async (folder) => {
+    const farm = new LocalFarm(folder, options);
+    try {
+      await Promise.race([whenAborted(stop), farm.run(stop)]);
+    } catch (error) {
+      if (!stop.aborted) throw error;
+    } finally {
+      await farm.stop();
+    }
+    print('Tapyard has stopped.');
+  });
+}
