@@ -1,3 +1,4 @@
+export { LAB_TRAP_NAMES } from './apps/lab/app.js';
 export { PROFILES, tapFloorMs, type Profile, type ProfileName } from './iphone/profiles.js';
 export { startVirtualIphone, type VirtualIphone, type VirtualIphoneOptions } from './iphone/start.js';
 export { ANIMATION_MS } from './model/app.js';

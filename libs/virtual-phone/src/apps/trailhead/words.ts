@@ -1,5 +1,5 @@
 const english = {
-  tagline: 'Find your next walk, and the people to walk it with.',
+  tagline: 'Find your next walk, and good company for the way.',
   createAccount: 'Create account',
   browse: 'Browse as a guest',
   signUp: 'Sign up',
