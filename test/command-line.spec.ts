@@ -1,0 +1,167 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { EXAMPLE, Farm, PhoneControl, SAMPLE_APP, SIGN_UP_TOUCHES } from './support/farm.js';
+import { until } from './support/shell.js';
+
+const farm = new Farm();
+beforeAll(() => farm.start());
+afterEach(() => farm.reset());
+afterAll(() => farm.close());
+
+const saved = (name) => readFileSync(join(farm.shell.folder, name), 'utf8');
+const script = (name, ...steps) =>
+  farm.shell.write(name, [`app: ${SAMPLE_APP}`, 'steps:', ...steps.map((step) => `  - ${step}`)].join('\n'));
+
+describe('replay', () => {
+  test('passes the example, and writes JUnit', async () => {
+    const { code, stdout } = await farm.run('replay', EXAMPLE, '--junit', 'ci/out.xml');
+    expect([code, stdout]).toEqual([0, expect.stringContaining('1 passed')]);
+    expect(saved('ci/out.xml')).toMatch(/failures="0".*<testcase [^>]*name="sign-up/s);
+    expect(await farm.phone.touchedIds()).toEqual(SIGN_UP_TOUCHES);
+  });
+
+  test('exits 1 on a wrong expectation, names the step, and goes no further in that script', async () => {
+    const wrong = script(
+      'wrong.yaml',
+      '{tool: tap, id: create-account, expect: {text: Nowhere, timeout: 0.2}}',
+      '{tool: tap, id: name}',
+    );
+    const { code, stdout } = await farm.run('replay', wrong, EXAMPLE, '--junit', 'out.xml', '--report', 'report');
+    expect(code).toBe(1);
+    expect(stdout).toMatch(/expect_failed.*Nowhere.*wrong\.yaml:3: step 1 failed: tap.*1 passed, 1 failed/s);
+    expect(await farm.phone.touchedIds()).toEqual(['create-account', ...SIGN_UP_TOUCHES]);
+    expect(saved('out.xml')).toContain('<failure');
+    const { picture } = JSON.parse(saved('report/report.json')).attempts[0].steps.at(-1);
+    expect(existsSync(join(farm.shell.folder, 'report', picture))).toBe(true);
+  });
+
+  test('exits 2 on a broken file, with its line, and runs no file at all', async () => {
+    const broken = farm.shell.write('broken.json', '{"steps": [\n  {"tool": "tap",\n   "target" {}}]}');
+    expect(await farm.run('replay', EXAMPLE, broken)).toMatchObject({
+      code: 2,
+      stderr: expect.stringMatching(/^broken\.json:3: /),
+    });
+    expect((await farm.phone.log()).events).toEqual([]);
+  });
+
+  test('exits 2 when there is no such phone, or none comes in time', async () => {
+    expect(await farm.run('replay', EXAMPLE, '--device', 'nope', '--wait', '1')).toMatchObject({ code: 2 });
+    await farm.lease();
+    const { code, stdout, stderr } = await farm.run('replay', EXAMPLE, '--wait', '1');
+    expect([code, stdout, stderr]).toEqual([
+      2,
+      expect.stringMatching(/^Waiting for a phone\. \w+/),
+      expect.stringContaining('No phone came'),
+    ]);
+  });
+
+  test('five at once all finish, one at a time', async () => {
+    const ended = await Promise.all(Array.from({ length: 5 }, () => farm.run('replay', EXAMPLE)));
+    expect(ended.map(({ code }) => code)).toEqual([0, 0, 0, 0, 0]);
+    expect(await farm.phone.touchedIds()).toEqual(Array(5).fill(SIGN_UP_TOUCHES).flat());
+  });
+
+  test('prints steps as they end, and Ctrl-C cancels the run', async () => {
+    const slow = script(
+      'slow.yaml',
+      '{tool: tap, id: create-account}',
+      '{tool: wait, seconds: 100}',
+      '{tool: tap, id: name}',
+    );
+    const replay = farm.command('replay', slow);
+    await replay.printed(/✓ 1\. tap/);
+    expect(await replay.signalGroup()).toMatchObject({ code: 2, stdout: expect.stringContaining('1 cancelled') });
+    await farm.lease();
+    expect(await farm.phone.touchedIds()).toEqual(['create-account']);
+  });
+});
+
+describe('call', () => {
+  test('keeps one session, so refs last, and says once how to end it', async () => {
+    const opened = await farm.run('call', 'open_app', `app=${SAMPLE_APP}`, '--platform', 'ios', '--data', farm.data);
+    const [, ref] = /(e\d+) button "Create account"/i.exec(opened.stdout);
+    expect(await farm.run('call', 'tap', JSON.stringify({ ref }))).toMatchObject({ code: 0, stderr: '' });
+    await farm.run('call', 'type_text', 'target.id=name', 'text=007');
+    const { events } = await farm.phone.log();
+    expect(events.findLast(({ type }) => type === 'keys')).toMatchObject({ field: { id: 'name' }, value: '007' });
+
+    expect(JSON.parse((await farm.run('sessions', '--json')).stdout).items).toHaveLength(1);
+    expect(await farm.shell.paste(opened.stderr.trim().split('\n').at(-1))).toMatchObject({ code: 0 });
+    expect(await farm.client.sessions()).toEqual([]);
+  });
+
+  test('answers in JSON, with pictures as files', async () => {
+    const { id } = await farm.lease();
+    const looked = JSON.parse((await farm.run('call', 'look', 'screenshot=true', '--session', id, '--json')).stdout);
+    expect(looked).toMatchObject({ ok: true, session: id, data: { elements: expect.any(Array) } });
+    expect([...readFileSync(looked.pictures[0]).subarray(0, 2)]).toEqual([0xff, 0xd8]);
+    const { code, stdout } = await farm.run('call', 'tap', 'text=Nowhere', '--session', id, '--json');
+    expect([code, JSON.parse(stdout)]).toMatchObject([1, { ok: false, code: 'not_found' }]);
+  });
+});
+
+describe('watch', () => {
+  test("prints the screen and each change, and leaves them in the agent's next answer", async () => {
+    const { id } = await farm.lease();
+    const call = (tool, args) => farm.client.callTool(id, tool, args);
+    await call('open_app', { app: SAMPLE_APP });
+    await call('tap', { id: 'create-account' });
+    const watch = farm.command('watch', '--session', id);
+    await watch.printed(/"type":"screen"/);
+    await call('tap', { id: 'sign-up', look: false });
+    await watch.printed(/"type":"change".*\n/);
+    const { text } = await call('wait', { seconds: 0 });
+    await farm.client.endSession(id);
+
+    const { code, stdout } = await watch.ended;
+    const [screen, change, end] = stdout
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line));
+    expect([code, screen.ok, end.type]).toEqual([0, true, 'end']);
+    expect(change).toMatchObject({ added: [{ id: 'error' }], removed: [], changed: [] });
+    expect(text).toContain(change.added[0].texts[0]);
+  });
+
+  test('gives back on Ctrl-C the phone that it leased', async () => {
+    const watch = farm.command('watch');
+    await watch.printed(/"type":"screen"/);
+    expect(await watch.signalGroup()).toMatchObject({ code: 0, stderr: '' });
+    expect(await farm.client.sessions()).toEqual([]);
+  });
+});
+
+describe('a host of its own', () => {
+  async function serve(name, phoneOptions, hostOptions) {
+    const virtual = farm.command('virtual', '--json', '--no-stream', ...phoneOptions);
+    const { wdaUrl, controlUrl } = JSON.parse((await virtual.printed(/.*\n/))[0]);
+    const { url, hostToken } = farm.credentials;
+    const args = ['host', '--name', name, '--data', name, '--wda', wdaUrl, '--no-discover', ...hostOptions];
+    const host = farm.shell.start(args, { TAPYARD_URL: url, TAPYARD_TOKEN: hostToken });
+    const device = await until(async () => (await farm.client.devices()).find((listed) => listed.name === name));
+    return { device, host, virtual, phone: new PhoneControl(controlUrl) };
+  }
+
+  const captures = process.env.TAPYARD_CAPTURES;
+  (captures ? test : test.skip)("lists a real page source's rows and taps inside one, with no stream", async () => {
+    const capture = resolve(captures, 'ios/settings-root.xml');
+    const { device, host, phone } = await serve('capture', ['--capture', capture], ['--dedicated']);
+    const { stdout } = await farm.run('call', 'look', '--device', device.id);
+    expect(stdout).toMatch(/e\d+ cell "General"\n.*e\d+ cell "Accessibility"/s);
+    expect(await farm.run('call', 'tap', 'text=General')).toMatchObject({ code: 0 });
+    const { touches } = await phone.log();
+    // The row spans 248 to 293 in the capture.
+    expect(touches.map(({ point }) => point.y > 248 && point.y < 293 && point.x > 0 && point.x < 390)).toEqual([true]);
+    expect(await host.signalGroup()).toMatchObject({ code: 0 });
+  });
+
+  test('serves a new phone only once it is enrolled', async () => {
+    const { device, host, virtual } = await serve('spare', [], []);
+    expect((await farm.run('devices')).stdout).toMatch(/spare +new/);
+    expect(await farm.run('devices', 'enrol', device.id)).toMatchObject({ code: 2 });
+    const enrolled = await farm.run('devices', 'enrol', device.id, '--apps', SAMPLE_APP, '--json');
+    expect(JSON.parse(enrolled.stdout).enrolment).toEqual({ mode: 'personal', apps: [SAMPLE_APP] });
+    expect(await farm.run('replay', EXAMPLE, '--device', device.id)).toMatchObject({ code: 0 });
+    expect([await host.signalGroup(), await virtual.signalGroup()]).toMatchObject([{ code: 0 }, { code: 0 }]);
+  });
+});

@@ -1,0 +1,102 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { EXAMPLE, Farm, SAMPLE_APP } from './support/farm.js';
+import { MCP_CLIENTS } from './support/mcp-clients.js';
+import { Shell, until } from './support/shell.js';
+
+// One farm lives through these in order, since a boot is the costly part.
+const farm = new Farm();
+const elsewhere = new Shell();
+const printed = {};
+beforeAll(async () => {
+  await farm.start();
+  printed.devices = await farm.client.devices();
+  [, printed.replay, printed.agent] = await farm.up.printed(/^ +(.* replay .*)$[^]*^ +claude mcp add .*? -- (.*)\n/m);
+});
+afterAll(() => Promise.all([farm.close(), elsewhere.close()]));
+
+async function usePrintedCommands() {
+  expect(await elsewhere.paste(printed.replay)).toMatchObject({ code: 0 });
+  const command = { command: '/bin/sh', args: ['-c', printed.agent], cwd: elsewhere.folder, env: elsewhere.env };
+  const agent = await MCP_CLIENTS[1].overStdio(command);
+  const { text } = await agent.call('open_app', { app: 'Settings' }).finally(agent.close);
+  expect(text).toContain('"General"');
+}
+
+function crash(part) {
+  const processes = execFileSync('ps', ['-A', '-ww', '-o', 'ppid=,pid=,args='], { encoding: 'utf8' });
+  const [, pid] = new RegExp(`^ *${farm.up.child.pid} +(\\d+) .* ${part}$`, 'm').exec(processes);
+  process.kill(Number(pid), 'SIGKILL');
+}
+
+test('the credentials appear when the demo phone is ready, and stay private', () => {
+  expect(printed.devices).toMatchObject([{ name: 'Virtual iPhone', platform: 'ios', kind: 'virtual', state: 'ready' }]);
+  expect(statSync(join(farm.data, 'credentials.json')).mode & 0o777).toBe(0o600);
+  expect(farm.up.stdout).toContain(farm.credentials.url);
+  for (const token of [farm.credentials.token, farm.credentials.hostToken]) expect(farm.up.stdout).not.toContain(token);
+});
+
+test('the printed commands work in another folder', usePrintedCommands);
+
+test('a taken port or data folder is said plainly, and the running farm is unharmed', async () => {
+  const { port } = new URL(farm.credentials.url);
+  const up = (...args) => elsewhere.run(['up', '--demo', '--no-discover', ...args]);
+  expect(await up('--port', port)).toEqual({
+    code: 2,
+    stdout: '',
+    stderr: expect.stringMatching(`^Port ${port} is taken.*\n$`),
+  });
+  expect(await up('--port', '0', '--data', farm.data)).toEqual({
+    code: 2,
+    stdout: '',
+    stderr: expect.stringMatching(/^The data folder .*Ada's farm is in use.*\n$/),
+  });
+  expect(await farm.run('devices')).toMatchObject({ code: 0 });
+});
+
+test('a replay outlives a crash of the server', async () => {
+  await farm.reset();
+  const steps = [
+    { tool: 'wait', seconds: 2 },
+    { tool: 'tap', id: 'create-account' },
+  ];
+  const replay = farm.command('replay', farm.shell.write('slow.json', { app: SAMPLE_APP, steps }));
+  await replay.printed(/✓ 0\./);
+  crash('server');
+  expect(await replay.ended).toMatchObject({ code: 0, stderr: expect.stringContaining('Trying again') });
+  expect(await farm.phone.touchedIds()).toEqual(['create-account']);
+});
+
+test('a crashed phone comes back, with its host', async () => {
+  const before = farm.phone.url;
+  crash('phone');
+  await until(() => farm.phone.url !== before);
+  await until(async () => (await farm.phone.log()).requests.length > 0);
+  expect(await farm.run('replay', EXAMPLE)).toMatchObject({ code: 0 });
+});
+
+test('Ctrl-C stops everything cleanly', async () => {
+  const complaints = farm.up.stderr;
+  expect(await farm.up.signalGroup()).toMatchObject({ code: 0, stderr: complaints });
+  expect(existsSync(join(farm.data, 'credentials.json'))).toBe(false);
+  await expect(farm.client.devices()).rejects.toMatchObject({ code: 'unreachable' });
+});
+
+test('after a restart on another port, the same commands, token and phone id work', async () => {
+  const { token } = farm.credentials;
+  await farm.start();
+  expect(farm.credentials.token).toBe(token);
+  expect(await farm.client.devices()).toMatchObject([{ id: printed.devices[0].id, state: 'ready' }]);
+  await usePrintedCommands();
+});
+
+test('the parts end with a supervisor that is killed, and a bare server then serves the same farm', async () => {
+  farm.up.child.kill('SIGKILL');
+  await farm.up.ended;
+  const server = farm.shell.start(['server', '--port', '0', '--data', farm.data], farm.services);
+  await server.printed(/ready/);
+  const { items } = JSON.parse((await farm.run('devices', '--json')).stdout);
+  expect(items).toMatchObject([{ id: printed.devices[0].id, state: 'offline' }]);
+  expect(await server.signalGroup()).toMatchObject({ code: 0 });
+});
