@@ -104,6 +104,11 @@ describe('an embedded farm', () => {
     }
   });
 
+  test('does not start with a route that has no rule', async () => {
+    const execArgv = ['--import', new URL('support/drop-a-rule.js', import.meta.url).href];
+    await expect(new ServerProcess({ dataDir, execArgv }).start()).rejects.toThrow(/getMetrics has no rule/);
+  });
+
   test('makes new tokens when their file is lost, and revokes the old', async () => {
     const { token } = server;
     fs.rmSync(credentialsFile);

@@ -33,7 +33,12 @@ export class HostJournal {
         INSERT INTO "Journal" ("hostId", id, "storedUpTo") VALUES (${hostId}, ${id}, 0)
         ON CONFLICT ("hostId", id) DO UPDATE SET id = excluded.id RETURNING "storedUpTo"`;
       let position = Number(journal?.storedUpTo);
-      const unseen = entries.filter(({ seq }) => seq > position && (position = seq));
+      const unseen: EventBatch['entries'] = [];
+      for (const entry of entries) {
+        if (entry.seq <= position) continue;
+        position = entry.seq;
+        unseen.push(entry);
+      }
       if (unseen.length === 0) return position;
 
       const leaseIds = [...new Set(unseen.map(({ event }) => storable(event.leaseId)))];

@@ -5,7 +5,7 @@ import { Tokens } from '../auth/tokens.js';
 import type { Prisma } from '../generated/client.js';
 import { ApiError } from '../http/api-error.js';
 import { Cluster } from '../infrastructure/cluster.js';
-import { Database, storable } from '../infrastructure/database/database.js';
+import { Database } from '../infrastructure/database/database.js';
 import { newId } from '../infrastructure/ids.js';
 import { Log } from '../infrastructure/log.js';
 import { Settings } from '../infrastructure/settings.js';
@@ -57,7 +57,7 @@ export class HostsService {
     const where = { id: host.hostId };
     const { earlierLinkId, devices } = await this.database.withBoardLock(async (tx) => {
       const earlier = await tx.host.findUniqueOrThrow({ where });
-      const link = { copyId: this.cluster.copyId, linkId, bootId: storable(bootId), linkedAt: new Date() };
+      const link = { copyId: this.cluster.copyId, linkId, bootId, linkedAt: new Date() };
       await tx.host.update({
         where,
         data: { lostAt: fromNow(hostTimeoutMs), ...(earlier.linkId !== linkId && link) },

@@ -17,6 +17,7 @@ type Handler = (data: never) => Promise<void>;
 const JOB_NAMES: JobName[] = ['sweep', 'match', 'advance-run', 'report-run'];
 const QUEUE_NAME = 'farm';
 const CLOSE_TIMEOUT_MS = 2000;
+const REDIAL_MS = 1000;
 
 /** BullMQ, on Redis if there is one and else on the database. */
 export class Jobs {
@@ -24,6 +25,7 @@ export class Jobs {
   private readonly queue: Queue;
   private readonly worker: Worker;
   private timer?: NodeJS.Timeout;
+  private isClosed = false;
 
   constructor(
     private readonly settings: Settings,
@@ -34,8 +36,10 @@ export class Jobs {
     const url = settings.redisUrl?.href;
     // BullMQ's types tie a queue to one backend, and here the backend is chosen at start.
     const backend = (url ? undefined : createPostgresBackend) as BackendFactory as never;
+    // Closed while Redis is away, BullMQ would go on dialling it, and keep the process alive.
+    const retryStrategy = (): number | null => (this.isClosed ? null : REDIAL_MS);
     const connection = (redisOptions: object): QueueOptions['connection'] =>
-      url ? { url, ...redisOptions } : ({ ...postgres, migrate: true } as never);
+      url ? { url, retryStrategy, ...redisOptions } : ({ ...postgres, migrate: true } as never);
 
     const defaultJobOptions = { removeOnComplete: true, removeOnFail: true };
     this.queue = new Queue(
@@ -84,6 +88,7 @@ export class Jobs {
   }
 
   async close(): Promise<void> {
+    this.isClosed = true;
     await within(CLOSE_TIMEOUT_MS, Promise.all([this.worker.close(true), this.queue.close()]));
   }
 

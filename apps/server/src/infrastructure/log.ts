@@ -1,10 +1,14 @@
 import type { LoggerService } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
 import { destination, type Logger, pino } from 'pino';
 
 /** JSON lines on stderr. It also keeps track of work that nobody awaits, so that its failure is seen. */
 export class Log {
   private readonly logger: Logger;
   private readonly running = new Set<Promise<unknown>>();
+
+  /** A service that is down fails the same way many times a second. */
+  private readonly recentFailures = new LRUCache<string, true>({ max: 100, ttl: 10_000 });
 
   constructor(level: string) {
     this.logger = pino({ level, base: { name: 'server' } }, destination({ fd: 2, sync: true }));
@@ -16,6 +20,9 @@ export class Log {
 
   /** Only the stack is logged: database and Redis errors carry their arguments in other fields. */
   failure(doing: string, error: unknown): void {
+    const failure = `${doing}: ${String(error)}`;
+    if (this.recentFailures.has(failure)) return;
+    this.recentFailures.set(failure, true);
     this.logger.error({ error: error instanceof Error ? error.stack : String(error) }, `Failed while ${doing}`);
   }
 

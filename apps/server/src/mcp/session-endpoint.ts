@@ -71,6 +71,7 @@ export class SessionEndpoint {
         const row = await this.store.cached(context.caller, context.sessionId);
         const session = await this.sessions.view(row);
         if (session.state === 'queued') unreadable(describeQueued(session));
+        if (row.endedAt) unreadable(`The session is over. ${row.reason}`);
         return { text: JSON.stringify(session.devices[leaseFor(row, context.device).slot]) };
       }
       case 'log':

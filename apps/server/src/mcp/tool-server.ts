@@ -1,5 +1,7 @@
 import {
   type CallToolResult,
+  ProtocolError,
+  ProtocolErrorCode,
   Server,
   type ServerCapabilities,
   type ServerContext,
@@ -14,7 +16,7 @@ import {
   operatorPromptText,
   ToolError,
 } from '#contract';
-import { ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/server';
+
 import { ApiError, INTERNAL_FAILURE } from '../http/api-error.js';
 import type { Log } from '../infrastructure/log.js';
 import { VERSION } from '../infrastructure/version.js';

@@ -68,7 +68,7 @@ export class Dispatcher implements OnModuleInit {
     }
 
     const session = await this.database.session.findFirstOrThrow({
-      where: { runId },
+      where: { runId, ...(attempt.leaseId && { leases: { some: { id: attempt.leaseId } } }) },
       orderBy: { ticket: 'desc' },
       include: WITH_LEASES,
     });
@@ -111,7 +111,7 @@ export class Dispatcher implements OnModuleInit {
 
   private async follow(attempt: Attempt, lease: HeldLease): Promise<void> {
     const route = await this.links.routeTo(lease.device.hostId);
-    if (!route || attempt.leaseId !== lease.id) return;
+    if (!route) return;
     if (route.bootId === attempt.bootId) return attempt.accepted ? undefined : this.send(attempt, lease, route);
 
     const where = { id: route.hostId, linkedAt: { lt: fromNow(-JOURNAL_WAIT_MS) } };

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { Worker } from 'node:worker_threads';
 import { StartupError } from '../startup-error.js';
 import type { Teardown } from '../teardown.js';
@@ -17,6 +18,8 @@ export class EmbeddedPostgres {
   private lastTurn: Promise<void> = Promise.resolve();
 
   constructor(dataDir: string, teardown: Teardown) {
+    // By default V8 optimises much WebAssembly that runs only while booting, and takes a core from the start for it.
+    setFlagsFromString('--wasm-tiering-budget=100000000');
     this.worker = new Worker(new URL('pglite-worker.js', import.meta.url), { workerData: dataDir });
     this.worker.on('message', (bytes: Uint8Array) => {
       this.waiters.shift()?.resolve(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
