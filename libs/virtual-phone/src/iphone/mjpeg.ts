@@ -48,6 +48,9 @@ export function createMjpegServer(wda: Wda): Server {
         const framerate = wanted > 0 ? Math.min(wanted, MAX_FRAMERATE) : MAX_FRAMERATE;
         await sleep(Math.max(0, start + 1000 / framerate - now()), undefined, { ref: false });
       }
+    } catch (error) {
+      // The next viewer gets a new try; /screenshot reports the cause.
+      for (const viewer of viewers) viewer.destroy(error as Error);
     } finally {
       streaming = false;
     }

@@ -65,7 +65,7 @@ export class Camera {
     const pixels = `width="${Math.ceil(width * scale)}" height="${Math.ceil(height * scale)}"`;
     const svg =
       `<svg xmlns="http://www.w3.org/2000/svg" ${pixels} viewBox="0 0 ${width} ${height}" preserveAspectRatio="none" ` +
-      `font-family="Inter"><rect width="${width}" height="${height}" fill="#fff"/>${this.last.drawing}</svg>`;
+      `font-family="Inter, sans-serif"><rect width="${width}" height="${height}" fill="#fff"/>${this.last.drawing}</svg>`;
 
     let picture = this.pictures.get(format + svg);
     if (!picture) {

@@ -2,10 +2,6 @@ const segmenter = new Intl.Segmenter();
 /** Longer than any emoji sequence, in UTF-16 units. */
 const LONGEST_GRAPHEME = 64;
 
-export function graphemes(text: string): string[] {
-  return Array.from(segmenter.segment(text), ({ segment }) => segment);
-}
-
 export interface InputBehaviour {
   /** Rewrites the whole text after every key, as a phone number field does. */
   format?: (text: string) => string;
@@ -47,7 +43,8 @@ export class TextInput {
   }
 
   deleteBackward(): void {
-    const last = graphemes(this.before.slice(-LONGEST_GRAPHEME)).at(-1) ?? '';
+    const tail = this.before.slice(-LONGEST_GRAPHEME);
+    const last = segmenter.segment(tail).containing(tail.length - 1)?.segment ?? '';
     this.before = this.before.slice(0, this.before.length - last.length);
     this.reformat();
   }

@@ -1,6 +1,6 @@
 import type { Action } from '../model/app.js';
 import { clamp, rect, type Rect } from '../model/geometry.js';
-import { graphemes, type TextInput } from '../model/text-input.js';
+import type { TextInput } from '../model/text-input.js';
 import type { View } from '../model/view.js';
 import { icon } from './icons.js';
 import { BODY_SIZE, centredText, drawMarkup, drawText, escapeXml, fitting, type TextStyle } from './text.js';
@@ -62,7 +62,7 @@ export function field(ui: Ui, frame: Rect, { role = 'field', ...options }: Field
   const style = scaled(ui);
   const inset = role === 'searchField' ? 38 : 14;
   const room = frame.width - inset - 14;
-  const mask = (text: string): string => (role === 'secureField' ? '•'.repeat(graphemes(text).length) : text);
+  const mask = (text: string): string => (role === 'secureField' ? '•'.repeat([...text].length) : text);
   const caretShows = focused && (!ui.run.phone.timeline.animated || beat(ui, CARET_BLINK_MS) % 2 === 0);
 
   const paint = (): string => {

@@ -18,17 +18,18 @@ export function tabBarTop({ display }: Ui): number {
   return display.height - display.safe.bottom - TAB_BAR_HEIGHT;
 }
 
+/** The title of the page behind, if it is short. */
+function backLabel({ run }: Ui, { title }: Page): string {
+  if (title && title.length <= 10) return title;
+  return run.options.language === 'de' ? 'Zurück' : 'Back';
+}
+
 function navBar(ui: Ui, title: string, { action }: Page, previous: Page | undefined): View {
   const { width, safe } = ui.display;
   const style: TextStyle = { colour: ui.accent };
   const children: View[] = [];
   if (previous) {
-    const label =
-      previous.title && previous.title.length <= 10
-        ? previous.title
-        : ui.run.options.language === 'de'
-          ? 'Zurück'
-          : 'Back';
+    const label = backLabel(ui, previous);
     children.push({
       role: 'button',
       name: 'back',

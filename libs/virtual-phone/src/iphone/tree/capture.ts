@@ -1,5 +1,5 @@
 import { SaxesParser } from 'saxes';
-import { rect, type Point } from '../../model/geometry.js';
+import { isEmpty, rect, type Point } from '../../model/geometry.js';
 import type { Hardware } from '../../model/hardware.js';
 import type { Role, View } from '../../model/view.js';
 import { drawText, fitting } from '../../ui/text.js';
@@ -57,7 +57,11 @@ function parse(xml: string): { application: Draft; appId?: string } {
       type: tag.name.slice(TYPE_PREFIX.length),
       frame: rect(measure('x'), measure('y'), measure('width'), measure('height')),
       identifier: name === label ? undefined : name,
-      ...{ label, value, placeholder: placeholderValue, traits, children },
+      label,
+      value,
+      placeholder: placeholderValue,
+      traits,
+      children,
       disabled: flags.enabled === 'false',
       accessible: flags.accessible === 'true',
       visible: flags.visible !== 'false',
@@ -67,7 +71,7 @@ function parse(xml: string): { application: Draft; appId?: string } {
   parser.on('closetag', ({ name }) => name.startsWith(TYPE_PREFIX) && open.pop());
   parser.write(xml).close();
   const [application] = top;
-  if (!application?.frame.width || !application.frame.height) throw new Error('It has no root element with a size.');
+  if (!application) throw new Error(`It has no ${TYPE_PREFIX} element.`);
   return { application, appId };
 }
 
@@ -97,7 +101,9 @@ function viewOf(draft: Draft, origin: Point, inControl: boolean): View {
     role: control ?? raised ?? (type === 'StaticText' ? 'text' : 'group'),
     frame: rect(frame.x - origin.x, frame.y - origin.y, frame.width, frame.height),
     id: draft.identifier,
-    ...{ label, value, disabled },
+    label,
+    value,
+    disabled,
     solid: touchable || (Boolean(visible) && raised !== undefined),
     onTap: touchable ? () => undefined : undefined,
     paint: visible ? () => paintOf(draft) : undefined,
@@ -113,7 +119,8 @@ export function readCapture(xml: string): Capture {
     throw new Error(`The capture is not a WDA XML page source: ${(cause as Error).message}`, { cause });
   }
   const { application, appId = 'dev.tapyard.capture' } = parsed;
-  const { width, height } = application.frame;
+  // A snapshot that went wrong has no frames at all.
+  const { width, height } = isEmpty(application.frame) ? IPHONE.portrait : application.frame;
   const display = { width, height, safe: { top: 0, bottom: 0, side: 0 }, keyboardHeight: 0 };
   return {
     appId,

@@ -156,8 +156,16 @@ function draftsOf(views: Placed[], owner: Owner): Draft[] {
       const { id, label, value, placeholder, disabled, selected, role } = placed.view;
       const [type, traits] = TYPES[role];
       const plain = {
-        ...{ type, placed, frame: placed.frame, identity: identityOf(placed), identifier: id },
-        ...{ label, value, placeholder, disabled, selected },
+        type,
+        placed,
+        frame: placed.frame,
+        identity: identityOf(placed),
+        identifier: id,
+        label,
+        value,
+        placeholder,
+        disabled,
+        selected,
         traits: [selected && 'Selected', disabled && 'NotEnabled', traits].filter(Boolean).join(', '),
         children: draftsOf(placed.children, owner),
       };

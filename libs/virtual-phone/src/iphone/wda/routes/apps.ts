@@ -9,8 +9,18 @@ const AppRequest = z.object({ bundleId: z.string(), arguments: z.array(z.string(
 /** The size of body text in each content size category, in points. */
 const BODY_SIZES = new Map(
   Object.entries({
-    ...{ XS: 14, S: 15, M: 16, L: 17, XL: 19, XXL: 21, XXXL: 23 },
-    ...{ AccessibilityM: 28, AccessibilityL: 33, AccessibilityXL: 40, AccessibilityXXL: 47, AccessibilityXXXL: 53 },
+    XS: 14,
+    S: 15,
+    M: 16,
+    L: 17,
+    XL: 19,
+    XXL: 21,
+    XXXL: 23,
+    AccessibilityM: 28,
+    AccessibilityL: 33,
+    AccessibilityXL: 40,
+    AccessibilityXXL: 47,
+    AccessibilityXXXL: 53,
   }).map(([category, size]) => [`UICTContentSizeCategory${category}`, size]),
 );
 
