@@ -23,7 +23,7 @@ export function renderChanges(
   const samePage = before.pages.length === after.pages.length && isSamePage(surveyOf(before), surveyOf(after), front);
   const changes = samePage ? changeLines(before, after, refs).join('\n') : whole;
   if (changes === '') return undefined;
-  const text = changes.length < whole.length ? changes : whole;
+  const text = changes.length <= whole.length ? changes : whole;
   return brief ? shorten(text) : text;
 }
 
@@ -41,22 +41,21 @@ function changeLines(before: Screen, after: Screen, refs: RefBook): string[] {
   const arrived: Element[] = [];
   const changed = new Set<Element>();
   let moved = false;
-  let scrolled = false;
+
   for (const element of listedElements(after)) {
     const earlier = earlierOf.get(element);
     if (!earlier || refs.refOf(earlier) !== refs.refOf(element) || !left.delete(earlier)) {
       arrived.push(element);
       continue;
     }
-    if (describe({ ...earlier, frame: element.frame }) !== describe({ ...element })) changed.add(element);
-    const hasMoved = Math.hypot(earlier.frame.x - element.frame.x, earlier.frame.y - element.frame.y) >= 1;
-    moved ||= hasMoved;
-    scrolled ||= hasMoved && element.scrollers.length > 0;
+    if (describeElement({ ...earlier, frame: element.frame }) !== describeElement(element)) changed.add(element);
+    moved ||= Math.hypot(earlier.frame.x - element.frame.x, earlier.frame.y - element.frame.y) >= 1;
   }
   const added = withoutEqualTexts(arrived, left);
 
+  const witnesses = new Map([...pairs].map((pair) => [pair[0].scrollers[0], pair]));
   const stillThere = [...left].filter(
-    (element) => pairs.has(element) || (scrolled && passedEdge(element, before, pairs)),
+    (element) => pairs.has(element) || passedEdge(element, witnesses.get(element.scrollers[0])),
   );
   const summed = new Set(stillThere.length > MOST_LEAVERS_NAMED ? stillThere : []);
   const lines = [
@@ -90,11 +89,10 @@ function withoutEqualTexts(arrived: Element[], left: Set<Element>): Set<Element>
 }
 
 /** A lazy list drops a row that scrolls away. It did scroll away if the list's movement took it past the edge. */
-function passedEdge(element: Element, before: Screen, pairs: Map<Element, Element>): boolean {
+function passedEdge(element: Element, [witness, now]: Element[] = []): boolean {
   const [scroller] = element.scrollers;
-  const witness = before.elements.find((other) => other.scrollers[0] === scroller && pairs.has(other));
-  const now = witness && pairs.get(witness);
-  if (!scroller || !witness || !now) return false;
+  if (!scroller || !witness || !now || (witness.frame.x === now.frame.x && witness.frame.y === now.frame.y))
+    return false;
   const shifted = {
     x: element.frame.x + element.frame.width / 2 + now.frame.x - witness.frame.x,
     y: element.frame.y + element.frame.height / 2 + now.frame.y - witness.frame.y,

@@ -87,7 +87,7 @@ class Pairing {
     const [before, after] = [this.before.filter(isScrolled), this.after.filter(isScrolled)];
     const [a, other] = before.filter((mark) => this.pairs.has(mark));
     const b = a && this.pairs.get(a);
-    if (!a || !b || other) return;
+    if (!a || !b || other || a.rowName !== '') return;
     const strangers = (marks: Mark[], mark: Mark, known: Mark[]): { above: boolean; below: boolean } => {
       const names = new Set(known.map(({ name }) => name));
       const isStranger = ({ name, element }: Mark): boolean => !names.has(name) && !isInput(element.role);
@@ -95,7 +95,7 @@ class Pairing {
       return { above: marks.slice(0, index).some(isStranger), below: marks.slice(index + 1).some(isStranger) };
     };
     const [then, now] = [strangers(before, a, after), strangers(after, b, before)];
-    if (Math.min(before.length, after.length) > 2 && ((then.above && now.above) || (then.below && now.below))) {
+    if (!isInputMark(a) && ((then.above && now.above) || (then.below && now.below))) {
       this.pairs.delete(a);
       this.taken.delete(b);
       this.before = this.before.filter((mark) => mark !== a);
@@ -131,17 +131,19 @@ class Pairing {
 
   /** It has no twin, and a message or a counter beside it came, went or changed. */
   private hasOnlyNewCompany(a: Mark, b: Mark): boolean {
-    const sameRow = withoutNumbers(a.rowName) === withoutNumbers(b.rowName) && !a.element.recycled;
-    const isNamedInput = isInput(a.element.role) && !a.element.recycled && (a.label !== '' || a.element.id);
-    const oneStandsAlone = a.rowName === '' || b.rowName === '';
-    if (isNamedInput) return true;
-    return (oneStandsAlone || sameRow) && this.keepsPlace(a, b);
+    if (!this.keepsPlace(a, b)) return false;
+    if (a.rowName === '' || b.rowName === '') return true;
+    if (a.element.recycled) return false;
+    if (isInputMark(a) && b.element.focused) return true;
+    // In a list, "Count: 2" is the same row as "Count: 1", but "Item 2" is not the same as "Item 1".
+    const mayCount = !isScrolled(a) || /: ?\d/.test(a.rowName);
+    return mayCount && withoutNumbers(a.rowName) === withoutNumbers(b.rowName);
   }
 
   /** It alone has its id, and all around it is as it was: Play became Pause, or a field lost its placeholder. */
   private isOnlyRelabelled(a: Mark, b: Mark): boolean {
     if (!a.element.id || a.rowName !== b.rowName) return false;
-    if (isInput(a.element.role) && (a.label === '' || b.label === '')) return true;
+    if (isInputMark(a) && (a.label === '' || b.label === '')) return true;
     if (a.element.recycled || a.element.role === 'cell') return false;
     const [indexThen, indexNow] = [this.before.indexOf(a), this.after.indexOf(b)];
     return [-1, 1].every((step) => {
@@ -155,28 +157,40 @@ class Pairing {
   private pairByPlace(): void {
     const numbers = new Map<Mark | undefined, number>();
     for (const [index, [a, b]] of [...this.pairs].entries()) numbers.set(a, index).set(b, index);
-    const gaps = (marks: Mark[], isPaired: (mark: Mark) => boolean): [Map<string, Mark[]>, Map<Mark, Anchors>] => {
-      const anchors = findAnchors(marks, isPaired);
-      const keyOf = (mark: Mark): string => {
-        const { previous, next } = anchors.get(mark) ?? {};
-        const what = isInput(mark.element.role) ? `${mark.slot}\n${mark.rowName}` : mark.signature;
-        return `${numbers.get(previous)} ${numbers.get(next)} ${isScrolled(mark)} ${what}`;
-      };
-      return [groupMarks([...anchors.keys()], keyOf), anchors];
-    };
-    const [later] = gaps(this.after, (mark) => this.taken.has(mark));
-    const [earlier, anchors] = gaps(this.before, (mark) => this.pairs.has(mark));
-    this.anchors = anchors;
-    for (const [key, twins] of earlier) {
-      const twinsNow = later.get(key) ?? [];
-      if (twinsNow.length !== twins.length) continue;
-      for (const [index, a] of twins.entries()) {
-        const b = twinsNow[index];
+    this.anchors = findAnchors(this.before, (mark) => this.pairs.has(mark));
+    const anchorsNow = findAnchors(this.after, (mark) => this.taken.has(mark));
+    const later = groupByGap(anchorsNow, numbers);
+    for (const [key, gap] of groupByGap(this.anchors, numbers)) {
+      const gapNow = later.get(key) ?? [];
+      // A twin is told from its fellows only by what stands around it, so none of that may have changed.
+      const isUnchanged =
+        gap.length === gapNow.length && gap.every((a, index) => likeness(a) === likeness(gapNow[index]));
+      const [marks, marksNow] = isUnchanged ? [gap, gapNow] : [gap.filter(isInputMark), gapNow.filter(isInputMark)];
+      if (marks.length !== marksNow.length) continue;
+      for (const [index, a] of marks.entries()) {
+        const b = marksNow[index];
         const labelsAgree = b && (a.label === b.label || a.label === '' || b.label === '');
-        if (labelsAgree && this.keepsPlace(a, b)) this.pair(a, b);
+        if (labelsAgree && likeness(a) === likeness(b) && this.keepsPlace(a, b)) this.pair(a, b);
       }
     }
   }
+}
+
+/** The marks that are not paired, by the anchors that they lie between. */
+function groupByGap(anchors: Map<Mark, Anchors>, numbers: Map<Mark | undefined, number>): Map<string, Mark[]> {
+  return groupMarks([...anchors.keys()], (mark) => {
+    const { previous, next } = anchors.get(mark) ?? {};
+    return `${numbers.get(previous)} ${numbers.get(next)} ${isScrolled(mark)}`;
+  });
+}
+
+/** An input's label is left out, since a placeholder goes when the input is filled. */
+function likeness(mark: Mark | undefined): string | undefined {
+  return mark && isInputMark(mark) ? `${mark.slot}\n${mark.rowName}` : mark?.signature;
+}
+
+function isInputMark({ element }: Mark): boolean {
+  return isInput(element.role);
 }
 
 function isScrolled({ element }: Mark): boolean {

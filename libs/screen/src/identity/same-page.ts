@@ -1,3 +1,4 @@
+import { isInput } from '../roles.js';
 import { isSameApp, withoutNumbers, type Mark, type Survey } from './survey.js';
 
 /** Whether the page at `index` is the same page in both screens, however it has scrolled or changed since. */
@@ -31,8 +32,9 @@ function wording(texts: Mark[]): string {
   return texts.map(({ label }) => label).join('\n');
 }
 
-function shapeOf({ name }: Mark): string {
-  return withoutNumbers(name);
+/** What stays of an element while numbers count and placeholders give way to values. */
+function shapeOf({ name, slot, element }: Mark): string {
+  return isInput(element.role) ? slot : withoutNumbers(name);
 }
 
 function missing(marks: Mark[], from: Mark[], keyOf = (mark: Mark) => mark.name): Mark[] {

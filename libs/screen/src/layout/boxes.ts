@@ -67,7 +67,8 @@ export function placeBoxes({ root, bounds }: Tree): [Box, ...Box[]] {
     boxes.push(box);
     if (isUnlisted(node)) return box;
 
-    const innerClip = node.scrolls && area(frame) > 0 ? box.shown : clip;
+    const clips = node.scrolls !== undefined || (box.bar === box && !box.shown);
+    const innerClip = clips && area(frame) > 0 ? box.shown : clip;
     for (const child of node.children) {
       const placed = place(child, box, innerClip, node.role === 'cell' ? box : cell);
       box.children.push(placed);

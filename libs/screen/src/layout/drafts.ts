@@ -1,5 +1,5 @@
 import type { Rect } from '#contract';
-import { area, bottom, contains, intersect, overlaps, union } from '../geometry.js';
+import { area, bottom, contains, intersect, union } from '../geometry.js';
 import type { Role } from '../model.js';
 import { isControl, isField, isInput, isToggle } from '../roles.js';
 import { normalise } from '../text.js';
@@ -29,6 +29,7 @@ interface Block {
 /** A control larger than this share of the screen is a backdrop or a map: what it holds is listed apart. */
 const LARGEST_ROW = 0.45;
 const LARGEST_GROUP = 24;
+const TALLEST_GROUP = 160;
 /** A control without words is a wrapper when the controls in it fill this share of it. */
 const WRAPPER_FILL = 0.4;
 
@@ -44,7 +45,8 @@ export function draftElements(root: Box, bounds: Rect): { drafts: Draft[]; regio
       return visitChildren(box, owner);
     }
     if (!role) {
-      if (box.node.id ?? (box.echoes || undefined)) regions.push(newDraft(box.node.role ?? 'view', box));
+      // In WDA's XML an id may pass for a label, so a label that only echoes still names its view.
+      if (box.node.id !== undefined || box.echoes) regions.push(newDraft(box.node.role ?? 'view', box));
       return visitChildren(box, undefined);
     }
     const draft = newDraft(role, box);
@@ -57,7 +59,7 @@ export function draftElements(root: Box, bounds: Rect): { drafts: Draft[]; regio
       return inner;
     }
     if (isRow) for (const control of nested) control.owner ??= draft;
-    return { drafts: [draft, ...nested], frame: box.shown && box.content > nested.length + 8 ? box.shown : box.frame };
+    return { drafts: [draft, ...nested], frame: box.frame };
   }
 
   function visitChildren(box: Box, owner: Draft | undefined): Block | undefined {
@@ -92,10 +94,15 @@ function roleOf(box: Box, owner: Draft | undefined): Role | undefined {
   const { node } = box;
   const says = (node.text ?? node.value ?? (box.echoes ? undefined : node.label)) !== undefined;
   if (isControl(node.role)) return says || box.content > 1 || area(box.frame) > 0 ? node.role : undefined;
+  // A small view with an id, whose label sums up its texts, is most likely a touchable row.
+  const isNamedRow = box.echoes && node.id && node.type === 'XCUIElementTypeOther' && box.frame.height <= TALLEST_GROUP;
+  if (isNamedRow && !node.role && !owner && !box.holdsScroller) return 'view';
   if (!says) return undefined;
+  // Maps and charts draw their markers themselves, and describe each to a screen reader.
+  const canvas = box.parent?.node;
+  if (node.role === 'text' && !node.text && !owner && canvas?.role === 'button' && canvas.label) return 'view';
   if (node.role) return node.role;
-  // The labels of bars and alerts name the container, and are not drawn.
-  if (node.part && node.part !== 'spinner' && node.part !== 'surface' && box.content > 1) return undefined;
+
   // React Native's touchables are plain views with a label.
   return box.content === 1 && !node.part && !node.scrolls && !owner ? 'view' : 'text';
 }
@@ -158,6 +165,6 @@ function isGroup(container: Box, drafts: Draft[], frame: Rect): boolean {
   if (container.node.scrolls || drafts.length > LARGEST_GROUP || !drafts.some(({ role }) => role === 'text')) {
     return false;
   }
-  if (!scroller) return drafts.every(({ box }) => overlaps(box.frame, frame)) && frame.height <= 160;
-  return container.item !== undefined || container.content < scroller.content || frame.height <= 160;
+  if (!scroller) return frame.height <= TALLEST_GROUP;
+  return container.item !== undefined || container.content < scroller.content || frame.height <= TALLEST_GROUP;
 }

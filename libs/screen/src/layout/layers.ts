@@ -1,5 +1,5 @@
 import type { Rect } from '#contract';
-import { area, bottom, fromEdges, overlaps, right } from '../geometry.js';
+import { area, bottom, contains, fromEdges, overlaps, right, union } from '../geometry.js';
 import { spans, type Tree } from '../source/tree.js';
 import { holds, type Box } from './boxes.js';
 
@@ -33,24 +33,25 @@ export function findLayers(boxes: Box[], tree: Tree): Layers {
   const modals: Modal[] = [];
   const shades: Shade[] = [];
   const scrim = boxes.findLast((box) => box.node.part === 'scrim' && box.shown);
-  let contentSeen = false;
+  let drawnSoFar: Rect | undefined;
   let open: Box | undefined;
   for (const box of boxes) {
     if (!box.shown) continue;
     const { part } = box.node;
     // A clickable view that fills the screen is how Android apps lay one page over another.
-    const isOverlay = contentSeen && box.node.role === 'button' && box.content > 1 && spans(box.frame, tree.bounds);
+    const fills = box.node.role === 'button' && box.content > 1 && spans(box.frame, tree.bounds);
+    const isOverlay = fills && drawnSoFar !== undefined && contains(box.frame, drawnSoFar);
     const isNested = open !== undefined && holds(open, box) && part !== 'alert';
     if ((part === 'alert' || part === 'sheet' || isOverlay) && box.content > 0 && !isNested) {
       const frame = panelOf(box, tree.bounds);
       modals.push({ kind: part === 'alert' ? 'alert' : 'sheet', from: box.order, frame, scrim: scrim?.shown });
       open = spans(frame, tree.bounds) ? undefined : box;
     }
-    contentSeen ||= box.content === 1 && box.children.length === 0 && !box.bar;
+    if (box.content === 1 && box.children.length === 0) drawnSoFar = union(drawnSoFar ?? box.shown, box.shown);
     const shade = shadeOf(box, tree);
     if (shade) shades.push(shade);
   }
-  if (modals.length === 0 && scrim?.shown) modals.push(sheetBeside(scrim, scrim.shown, boxes, tree.bounds));
+  if (modals.length === 0 && scrim?.shown) modals.push(sheetBeside(scrim, scrim.shown, boxes, tree));
   return { modals: modals.slice(-MOST_LAYERS), shades: shades.slice(-MOST_LAYERS) };
 }
 
@@ -62,9 +63,9 @@ function panelOf(box: Box, bounds: Rect): Rect {
 }
 
 /** Flutter and Compose leave the page behind a sheet out of the tree, and list the scrim before or after it. */
-function sheetBeside(scrim: Box, shown: Rect, boxes: Box[], bounds: Rect): Modal {
+function sheetBeside(scrim: Box, shown: Rect, boxes: Box[], { bounds, orderIsSure }: Tree): Modal {
   const isFollowed = boxes.some((box) => box.order > scrim.order && box.content > 0 && box.shown);
-  const from = isFollowed ? scrim.order : 0;
+  const from = isFollowed && orderIsSure ? scrim.order : 0;
   const panel = boxes.find((box) => box.order > from && box.content > 1 && box.shown && !spans(box.frame, bounds));
   let frame = panel?.shown ?? bounds;
   if (bottom(shown) < bounds.height * 0.9) frame = fromEdges(0, bottom(shown), bounds.width, bounds.height);

@@ -2,7 +2,7 @@ import type { Rect } from '#contract';
 import { overlaps, bottom } from '../geometry.js';
 import { isControl } from '../roles.js';
 import { spans, type Tree } from '../source/tree.js';
-import { sameFrame, type Box } from './boxes.js';
+import { holds, sameFrame, type Box } from './boxes.js';
 import type { Draft } from './drafts.js';
 
 /** Something on the screen that may take a touch meant for what it overlaps. */
@@ -30,11 +30,13 @@ export class Obstacles {
     this.bounds = tree.bounds;
     const controls = new Map(drafts.filter(({ role }) => isControl(role)).map((draft) => [draft.box, draft]));
     const folded = new Set(drafts.flatMap((draft) => draft.folded));
+    // The plain views in a system alert are its glass and its dividers.
+    const alert = boxes.findLast(({ node }) => node.part === 'alert' || node.type === 'XCUIElementTypeSheet');
     for (const box of boxes.toReversed()) {
       const frame = box.shown;
       if (!frame || Math.min(frame.width, frame.height) < THINNEST) continue;
       const control = controls.get(box);
-      if (!control && (folded.has(box) || !mayTakeTouches(box, tree))) continue;
+      if (!control && (folded.has(box) || (alert && holds(alert, box)) || !mayTakeTouches(box, tree))) continue;
       const obstacle = { box, frame, control, opaque: !control && isSheetPanel(box, tree.bounds) };
       for (let band = this.bandAt(frame.y); band <= this.bandAt(bottom(frame)); band++) {
         this.bands[band]?.push(obstacle);

@@ -45,10 +45,8 @@ export function measureScrollers(boxes: Box[], scene: Scene): Map<Box, Scroller>
 }
 
 function guessAxis(frame: Rect, extent: Rect): Scroller['axis'] {
-  const across = overhang(extent, frame, 'horizontal');
-  const down = overhang(extent, frame, 'vertical');
-  if (down.before || down.after) return 'vertical';
-  return across.before || across.after ? 'horizontal' : 'vertical';
+  const whole = union(extent, frame);
+  return whole.width - frame.width > whole.height - frame.height + OVERHANG ? 'horizontal' : 'vertical';
 }
 
 function overhang(extent: Rect, window: Rect, axis: Scroller['axis']): Scroller['more'] {

@@ -47,7 +47,7 @@ export function viewOf(draft: Draft, scene: Scene): View {
   const effects: Record<Effect, Obstacle[]> = { hides: [], takes: [], may_take: [] };
   const { crowded } = scene.obstacles.over(shown, (obstacle) => {
     const effect = pageOf(obstacle.box, layers) === page ? effectOn(draft, shown, obstacle) : undefined;
-    if (effect) effects[effect].push(obstacle);
+    if (effect) effects[effect === 'hides' && !scene.tree.orderIsSure ? 'takes' : effect].push(obstacle);
     return effect !== undefined;
   });
   const seen = subtract(unshaded, framesOf(effects.hides));

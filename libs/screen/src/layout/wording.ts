@@ -13,6 +13,8 @@ interface Phrase {
   frame: Rect;
   /** It is drawn there, and not only told to a screen reader. */
   drawn: boolean;
+  /** It is a state, which a label that happens to hold the same word does not tell. */
+  isValue?: boolean;
 }
 
 /** Past this many phrases in one element, repeats are no longer looked for. */
@@ -36,7 +38,7 @@ function phrasesOf({ node, frame, echoes }: Box, draft: Draft): Phrase[] {
   if (text && isField(node.role)) phrases.push(text);
   else if (text) phrases.unshift(text);
   const isState = isField(node.role) || (isToggle(draft.role) && /^[01]$/.test(node.value ?? ''));
-  if (node.value && !isState) phrases.push(phrase(node.value, frame, false));
+  if (node.value && !isState) phrases.push({ ...phrase(node.value, frame, false), isValue: true });
   return phrases;
 }
 
@@ -45,7 +47,7 @@ function repeats(later: Phrase, earlier: Phrase): boolean {
   if (later.key === earlier.key) {
     return !later.drawn || !earlier.drawn || (later.frame !== earlier.frame && overlaps(later.frame, earlier.frame));
   }
-  return !later.drawn && hasPhrase(earlier.key, later.key);
+  return !later.drawn && !later.isValue && hasPhrase(earlier.key, later.key);
 }
 
 function withoutRepeats(phrases: Phrase[]): Phrase[] {
@@ -57,7 +59,7 @@ function withoutRepeats(phrases: Phrase[]): Phrase[] {
     else if (next.drawn && !earlier.drawn) Object.assign(earlier, next);
   }
   const isSaidBy = (part: Phrase, whole: Phrase): boolean =>
-    !whole.drawn && whole.key !== part.key && hasPhrase(whole.key, part.key);
+    !whole.drawn && !part.isValue && whole.key !== part.key && hasPhrase(whole.key, part.key);
   return kept.filter((part) => !kept.some((whole) => isSaidBy(part, whole)));
 }
 
@@ -72,7 +74,7 @@ export function wordingOf(draft: Draft): Pick<Element, 'texts' | 'textFrames' | 
   let phrases = withoutRepeats(isField(draft.role) ? all.filter(({ key }) => key !== held) : all);
 
   const nodes = [box, ...folded].map(({ node }) => node);
-  const hint = nodes.find((node) => node.hint)?.hint;
+  const hint = (box.echoes ? box.node.label?.trim() : undefined) ?? nodes.find((node) => node.hint)?.hint;
   if (phrases.length === 0 && hint) phrases = [phrase(hint, box.frame, false)];
   // A label that one of the texts repeats tells which of them names the row.
   const leader = box.echoes ? phrases.find(({ text }) => text === box.node.label) : undefined;
@@ -81,11 +83,12 @@ export function wordingOf(draft: Draft): Pick<Element, 'texts' | 'textFrames' | 
   const texts = phrases.map(({ text }) => text);
   const aliases = new Set([...all.map(({ text }) => text), ...nodes.flatMap(({ label }) => label ?? [])]);
   for (const text of texts) aliases.delete(text);
+  const isIconButton = texts.length === 0 && draft.role === 'button';
   return {
     texts,
     textFrames: phrases.map(({ frame }) => frame),
     aliases: [...aliases],
-    id: box.node.id ?? actor.node.id ?? (texts.length === 0 ? nodes.find((node) => node.id)?.id : undefined),
+    id: box.node.id ?? actor.node.id ?? (isIconButton ? nodes.find((node) => node.id)?.id : undefined),
     ids: [...new Set(nodes.flatMap(({ id, name }) => [id ?? [], name ?? []].flat()))],
   };
 }

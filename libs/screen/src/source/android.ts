@@ -39,7 +39,7 @@ const USUAL_SCALES = new Map([
   [1440, 3.5],
 ]);
 const GESTURE_BAR_HEIGHT = 24;
-const EDGE = 1;
+const ITEM_GAP = 24;
 
 export function readAndroid(raw: RawNode, facts: ScreenFacts): Tree {
   const pixels = estimatePixels(raw);
@@ -67,6 +67,7 @@ export function readAndroid(raw: RawNode, facts: ScreenFacts): Tree {
     gestureStrip: framed('navigationBarBackground') ?? (reachesBottom ? gestureBar : undefined),
     statusStrip: framed('statusBarBackground'),
     plainViewsTakeTouches: false,
+    orderIsSure: raw.children[0]?.attributes['drawing-order'] !== undefined,
     broken: false,
   };
 }
@@ -131,9 +132,9 @@ function toNode(raw: RawNode, scale: number, inWeb: boolean): Node {
   if (isList && (is('scrollable') || !inWeb)) readScroller(node, is('scrollable'));
   if (is('password') && (node.role === 'input' || children.length === 0)) node.role = 'password';
   else if (is('checkable') && !isToggle(node.role) && !type.endsWith('ImageButton')) node.role = 'checkbox';
-  else if (takesTouch && !isControl(node.role) && !isList && !isWeb) node.role = 'button';
   // Compose and Material take the click action away from the tab that is selected.
-  else if (node.selected && is('focusable') && !node.role && !isList) node.role = 'tab';
+  else if (node.selected && is('focusable') && !is('clickable') && !node.role && !isList) node.role = 'tab';
+  else if (takesTouch && !isControl(node.role) && !isList && !isWeb) node.role = 'button';
   node.passive = isControl(node.role) && !takesTouch && (node.role === 'button' || isToggle(node.role));
 
   readContent(node, attributes);
@@ -176,7 +177,7 @@ function readContent(node: Node, attributes: RawNode['attributes']): void {
 
 /**
  * Bounds are cut to the list, and `scrollable` says only that it can move one way or the other.
- * If its content stops short of the far edge, the rest must be behind.
+ * If its content stops short of the far edge, or a whole row ends exactly there, the rest must be behind.
  */
 function readScroller(node: Node, canMove: boolean): void {
   const items = node.children.filter((child) => area(child.frame) > 0).map((child) => child.frame);
@@ -184,11 +185,16 @@ function readScroller(node: Node, canMove: boolean): void {
   const sideBySide = first && second && items.every((item) => onOneLine(item, first)) && second.x !== first.x;
   const horizontal = /Horizontal|Pager/.test(node.type) || sideBySide === true;
   const farEdge = horizontal ? right : bottom;
-  const runsOn = items.some((item) => farEdge(item) >= farEdge(node.frame) - EDGE);
+  const length = (item: Rect): number => Math.round(horizontal ? item.width : item.height);
+  const [head, ...rest] = items.toSorted((a, b) => farEdge(a) - farEdge(b));
+  const tail = rest.pop() ?? head;
+  const isWhole = (item: Rect | undefined): boolean => rest.some((other) => item && length(other) === length(item));
+  const endsWhole = isWhole(tail) && !isWhole(head) && tail && farEdge(node.frame) - farEdge(tail) < 1;
+  const runsOn = tail !== undefined && farEdge(tail) >= farEdge(node.frame) - ITEM_GAP && !endsWhole;
   node.scrolls = {
     recycles: RECYCLER.test(node.type),
     axis: horizontal ? 'horizontal' : 'vertical',
-    more: canMove ? { after: runsOn || undefined } : { before: false, after: false },
+    more: canMove ? { before: !runsOn || undefined, after: runsOn || undefined } : { before: false, after: false },
   };
 }
 

@@ -1,5 +1,5 @@
 import type { Rect } from '#contract';
-import { area, bottom, fromEdges, intersect, overlaps } from '../geometry.js';
+import { area, bottom, contains, fromEdges, intersect, overlaps } from '../geometry.js';
 import type { Screen } from '../model.js';
 import { isInput } from '../roles.js';
 import { findNode, spans, type Node, type Tree } from './tree.js';
@@ -65,7 +65,7 @@ export function markPresentations(root: Node, bounds: Rect): void {
       contentBehind = true;
     }
     // A window with nothing to show, such as the one for text effects, lets every touch through.
-    const isIdle = contentBehind && layers.length > 0 && !hasContent(window);
+    const isIdle = contentBehind && window.type === 'XCUIElementTypeWindow' && !hasContent(window);
     if (isIdle && !findNode(window, (node) => node.part === 'keyboard' || node.part === 'spinner')) {
       window.part = 'chrome';
     }
@@ -78,7 +78,7 @@ function markScrims(node: Node): void {
 }
 
 function isPresentation(layer: Node, bounds: Rect): boolean {
-  if (layer.part || !spans(layer.frame, bounds)) return false;
+  if (layer.part || !contains(layer.frame, bounds, 1)) return false;
   if (findNode(layer, ({ part }) => part === 'alert' || part === 'sheet' || part === 'banner' || part === 'keyboard')) {
     return false;
   }

@@ -1,11 +1,11 @@
 import type { Rect } from '#contract';
-import { area, bottom, fromEdges, overlaps } from '../geometry.js';
+import { area, bottom, centre, fromEdges, overlaps } from '../geometry.js';
 import type { Role, ScreenFacts } from '../model.js';
 import { isControl, isInput, isToggle } from '../roles.js';
 import { nonBlank } from '../text.js';
 import { markPresentations, readSpringBoard } from './ios-windows.js';
 import type { RawNode } from './parse.js';
-import { fillInput, plainNode, toCoordinate, type Node, type Part, type Tree } from './tree.js';
+import { fillInput, findNode, plainNode, toCoordinate, type Node, type Part, type Tree } from './tree.js';
 
 const ROLES = new Map<string, Role>([
   ['StaticText', 'text'],
@@ -62,10 +62,12 @@ const PARTS = new Map<string, Part>([
   ['ScrollBar', 'chrome'],
 ]);
 
+const NAMED_CONTAINERS = new Set<Part | undefined>(['nav_bar', 'tab_bar', 'toolbar', 'alert', 'sheet']);
 const LISTS = new Set(['Table', 'TableView', 'CollectionView']);
 const SYMBOL_NAME = /^[a-z0-9]+(\.[a-z0-9]+)*$/;
 /** UIKit gives a scroll indicator a touch area this thick, whatever the language of its label. */
 const SCROLL_BAR_THICKNESS = 30;
+const SHORTEST_LIST = 120;
 const FALLBACK_SIZE = { width: 390, height: 844 };
 
 /** `visible` and `accessible` are never read: live sources leave them out, and a saved one must list the same. */
@@ -82,7 +84,15 @@ export function readIos(raw: RawNode, facts: ScreenFacts): Tree {
   if (isApplication) root.label = root.id = undefined;
   const system = readSpringBoard(root, bounds, { id, name });
   markPresentations(root, bounds);
-  return { root, bounds, ...system, ...systemStrips(bounds), plainViewsTakeTouches: true, broken: !sized };
+  return {
+    root,
+    bounds,
+    ...system,
+    ...systemStrips(bounds),
+    plainViewsTakeTouches: true,
+    orderIsSure: true,
+    broken: !sized,
+  };
 }
 
 function systemStrips({ width, height }: Rect): Pick<Tree, 'gestureStrip' | 'statusStrip'> {
@@ -129,6 +139,7 @@ function toNode({ tag, attributes, children }: RawNode, parentType = ''): Node {
   if (node.part === 'tab_bar' || type === 'SegmentedControl') markTabs(node);
   if (node.part === 'nav_bar') node.children.forEach(markHeading);
   if (node.part === 'spinner') readSpinner(node);
+  if (NAMED_CONTAINERS.has(node.part) && node.children.length > 0) dropUndrawnLabel(node);
   if (node.role === 'image' || node.role === 'button') readSymbol(node, parentType);
   if (node.role === 'icon' && node.children.length > 0 && !node.label) node.role = undefined;
   if (isControl(node.role) && node.children.some((child) => child.id === 'checkmark')) node.selected = true;
@@ -172,18 +183,30 @@ function readScroller(node: Node, recycles: boolean): void {
   const bar = node.children.find((child) => child.part === 'chrome' && child.frame.height > child.frame.width);
   const pages = Number(/\d+/.exec(bar?.label ?? '')?.[0]);
   const percent = Number(/\d+/.exec(bar?.value ?? '')?.[0]);
-  if (pages > 1) node.scrolls.more = { before: percent > 0 || undefined, after: percent < 100 || undefined };
-  if (!recycles) return;
-  let lastCell: Node | undefined;
-  for (const child of node.children) {
-    if (child.role === 'cell') lastCell = child;
-    else if (node.type !== 'XCUIElementTypeCollectionView' && child.frame.width >= node.frame.width) markHeading(child);
-    // A header or footer that the table has not laid out yet has a guessed frame, often among the visible rows.
-    const unplaced = child.type === 'XCUIElementTypeStaticText' && lastCell && lastCell.frame.y >= bottom(node.frame);
-    if (unplaced && lastCell && overlaps(child.frame, node.frame)) {
-      child.frame = { ...child.frame, y: bottom(lastCell.frame) };
+  // An alert's text counts two pages even when it fits.
+  if (pages > 1 && node.frame.height > SHORTEST_LIST) {
+    node.scrolls.more = { before: percent > 0 || undefined, after: percent < 100 || undefined };
+  }
+  if (recycles && node.type !== 'XCUIElementTypeCollectionView') readSections(node);
+}
+
+function readSections(table: Node): void {
+  let lastCell: Rect | undefined;
+  for (const child of table.children) {
+    if (child.role === 'cell') {
+      lastCell = child.frame;
+    } else if (child.frame.width >= table.frame.width && child.part !== 'chrome') {
+      markHeading(child);
+      // A footer that is not laid out yet follows a row beyond the screen, with a guessed frame among the last rows.
+      const isUnplaced = lastCell && lastCell.y >= bottom(table.frame) && child.frame.y > centre(table.frame).y;
+      if (lastCell && isUnplaced && overlaps(child.frame, table.frame)) moveTo(child, bottom(lastCell));
     }
   }
+}
+
+function moveTo(node: Node, y: number): void {
+  node.frame = { ...node.frame, y };
+  for (const child of node.children) moveTo(child, y);
 }
 
 /** A labelled plain view in a navigation bar or between a table's rows is a heading, and no control. */
@@ -200,6 +223,12 @@ function markHeading(node: Node): void {
 function markTabs(node: Node): void {
   if (node.role === 'button') node.role = 'tab';
   else node.children.forEach(markTabs);
+}
+
+/** A bar's label names the bar ("Tab Bar"). An alert's is its title, which its own texts normally repeat. */
+function dropUndrawnLabel(node: Node): void {
+  const isTitle = node.part === 'alert' || node.part === 'sheet';
+  if (!isTitle || findNode(node, ({ role }) => role === 'text')) node.label = undefined;
 }
 
 function readSpinner(node: Node): void {

@@ -56,6 +56,8 @@ export interface Tree extends Pick<Screen, 'app' | 'locked' | 'needsPerson'> {
   statusStrip?: Rect;
   /** On iOS any view may swallow a touch; on Android one that is not clickable lets it through. */
   plainViewsTakeTouches: boolean;
+  /** Android lists children by position, and only some sources add the order in which they are drawn. */
+  orderIsSure: boolean;
   broken: boolean;
 }
 
@@ -98,5 +100,7 @@ export function fillInput(node: Node, content: string | undefined, placeholder: 
   node.text = prompts ? content : placeholder;
   if (!content || content.trim() === node.text?.trim()) return;
   node.value = secret ? '•'.repeat(Math.min([...content].length, MOST_BULLETS)) : content;
-  if (secret && node.label === content) node.label = undefined;
+  for (const key of ['label', 'name', 'id'] as const) {
+    if (secret && node[key] === content) node[key] = undefined;
+  }
 }
