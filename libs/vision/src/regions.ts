@@ -25,6 +25,25 @@ function findEdges({ width, height, pixels }: Bitmap): Uint8Array {
   return edges;
 }
 
+/** Clears each run of more than `longest` edges along one row or column. */
+function clearRuns(edges: Uint8Array, line: { first: number; step: number; length: number }, longest: number): void {
+  let run = 0;
+  for (let index = 0; index <= line.length; index++) {
+    if (index < line.length && edges[line.first + index * line.step]) {
+      run++;
+      continue;
+    }
+    if (run > longest) for (; run > 0; run--) edges[line.first + (index - run) * line.step] = 0;
+    run = 0;
+  }
+}
+
+/** The borders of bars and panels would join everything near them into one thing. */
+function clearBorders(edges: Uint8Array, { width, height }: Size): void {
+  for (let y = 0; y < height; y++) clearRuns(edges, { first: y * width, step: 1, length: width }, width * 0.95);
+  for (let x = 0; x < width; x++) clearRuns(edges, { first: x, step: width, length: height }, TALLEST);
+}
+
 /** Clears the group of edges that `start` belongs to, and answers its frame. */
 function takeGroup(edges: Uint8Array, { width, height }: Size, start: number): Rect {
   let [left, top, right, bottom] = [width, height, 0, 0];
@@ -70,6 +89,7 @@ function withoutNesting(frames: Rect[]): Rect[] {
 export async function findRegions(screenshot: Buffer, screen: Size): Promise<Rect[]> {
   const bitmap = await bitmapAtScale(screenshot, screen, 1);
   const edges = findEdges(bitmap);
+  clearBorders(edges, bitmap);
   const groups: Rect[] = [];
   for (let pixel = edges.indexOf(1); pixel >= 0; pixel = edges.indexOf(1, pixel)) {
     groups.push(takeGroup(edges, bitmap, pixel));
