@@ -50,7 +50,7 @@ describe('replay', () => {
     const { code, stdout, stderr } = await farm.run('replay', EXAMPLE, '--wait', '1');
     expect([code, stdout, stderr]).toEqual([
       2,
-      expect.stringMatching(/^Waiting for a phone\. \w+/),
+      expect.stringMatching(/^No phone yet\. \w+/),
       expect.stringContaining('No phone came'),
     ]);
   });

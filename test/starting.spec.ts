@@ -1,5 +1,4 @@
-import { execFileSync } from 'node:child_process';
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { EXAMPLE, Farm, SAMPLE_APP } from './support/farm.js';
 import { MCP_CLIENTS } from './support/mcp-clients.js';
@@ -10,7 +9,12 @@ const farm = new Farm();
 const elsewhere = new Shell();
 const printed = {};
 beforeAll(async () => {
-  await farm.start();
+  // Each part notes its pid under its name, so that it can be crashed on a machine without `ps`.
+  const notePid = farm.shell.write(
+    'pid.cjs',
+    "require('fs').writeFileSync(`${process.argv[2]}.pid`, `${process.pid}`);",
+  );
+  await farm.start({ env: { NODE_OPTIONS: `--require ./${notePid}` } });
   printed.devices = await farm.client.devices();
   [, printed.replay, printed.agent] = await farm.up.printed(/^ +(.* replay .*)$[^]*^ +claude mcp add .*? -- (.*)\n/m);
 });
@@ -25,9 +29,7 @@ async function usePrintedCommands() {
 }
 
 function crash(part) {
-  const processes = execFileSync('ps', ['-A', '-ww', '-o', 'ppid=,pid=,args='], { encoding: 'utf8' });
-  const [, pid] = new RegExp(`^ *${farm.up.child.pid} +(\\d+) .* ${part}$`, 'm').exec(processes);
-  process.kill(Number(pid), 'SIGKILL');
+  process.kill(Number(readFileSync(join(farm.shell.folder, `${part}.pid`), 'utf8')), 'SIGKILL');
 }
 
 test('the credentials appear when the demo phone is ready, and stay private', () => {

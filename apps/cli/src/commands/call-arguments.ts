@@ -27,7 +27,7 @@ function withValue(holder: unknown, [key, ...deeper]: string[], value: unknown, 
   if (key === undefined || !['undefined', 'object'].includes(typeof holder)) {
     throw new UserError(`${written} clashes with an earlier argument.`);
   }
-  const earlier = new Map(Object.entries(holder ?? {})).get(key);
+  const earlier = new Map<string, unknown>(Object.entries(holder ?? {})).get(key);
   return { ...(holder as Arguments), [key]: withValue(earlier, deeper, value, written) };
 }
 

@@ -28,7 +28,7 @@ export function digestOf(...values: unknown[]): string {
 
 export function describeWait({ position, reason }: Pick<Session, 'position' | 'reason'>): string {
   const place = position === undefined ? '' : `, number ${position} in the queue`;
-  return `Waiting for a phone${place}. ${reason ?? ''}`.trim();
+  return `No phone yet${place}. ${reason ?? ''}`.trim();
 }
 
 export function phonesOf(session: Session): string {

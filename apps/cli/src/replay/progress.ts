@@ -18,6 +18,10 @@ function indented(text: string): string {
   return text.replace(/^/gm, '      ');
 }
 
+function describeStart({ script, device }: Attempt): string {
+  return `${script.name} (${script.file}) on ${device?.name ?? 'a phone'}`;
+}
+
 function describeStep({ status, number, title, message, durationMs }: StepResult): string {
   const line = `  ${STEP_MARKS[status]} ${number}. ${title}`;
   if (status === 'skipped') return `${line} (${message})`;
@@ -42,7 +46,7 @@ export class Progress {
       const fresh = attempt.steps.slice(this.stepsShown.get(attempt.id));
       if (fresh.length === 0) continue;
       this.stepsShown.set(attempt.id, attempt.steps.length);
-      if (this.attemptInView !== attempt.id) print(`${attempt.script.name} on ${attempt.device?.name ?? 'a phone'}`);
+      if (this.attemptInView !== attempt.id) print(describeStart(attempt));
       this.attemptInView = attempt.id;
       for (const step of fresh) print(describeStep(step));
     }
