@@ -20,7 +20,7 @@ import {
 } from './trees.js';
 
 /** What the first screen's ref finds in the second. */
-function follow(ref, before, after): any {
+function follow(ref, before, after) {
   return observed(before).refs.find(ref, read(after));
 }
 const found = (element) => ({ kind: 'found', element });

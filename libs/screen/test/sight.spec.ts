@@ -73,6 +73,7 @@ test('a sheet drawn inside the page hides what is under it, and puts the rest in
   const panel = ios('Other', [0, 500, 390, 344], {}, text('Share', 520), button('Close', 560));
   const screen = read(iosApp(button('Top', 100), button('Low', 700), ios('Other', FULL), panel));
   expect(named(screen, 'Low').sight).toBe('covered');
+  expect(screen.sheet).toMatchObject({ frame: { y: 500 }, close: { texts: ['Close'] } });
   expect(named(screen, 'Top')).toMatchObject({ sight: 'visible', cover: { description: 'an unlabelled view' } });
 });
 

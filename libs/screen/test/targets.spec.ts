@@ -17,7 +17,7 @@ import {
   text,
 } from './trees.js';
 
-const resolve = (source, target, prefer?): any =>
+const resolve = (source, target, prefer?) =>
   resolveTarget(read(source), targetSchema.parse(target), new RefBook(), prefer);
 const found = (element) => ({ kind: 'found', element });
 const groceries = iosApp(

@@ -12,7 +12,7 @@ function attributesOf(attributes) {
 }
 
 /** A node of WDA's XML. A string in place of the attributes is its label. */
-export function ios(type, [x, y, width, height], attributes: any = {}, ...children) {
+export function ios(type, [x, y, width, height], attributes = {}, ...children) {
   const { id, ...rest } = typeof attributes === 'string' ? { label: attributes } : attributes;
   const tag = `XCUIElementType${type}`;
   const all = { type: tag, name: id ?? rest.label, enabled: true, ...rest, x, y, width, height };
@@ -42,7 +42,7 @@ export const alert = (title, ...labels) =>
   );
 
 /** A node of `uiautomator dump`, at two pixels a point. */
-export function android(type, [x, y, width, height], attributes: any = {}, ...children) {
+export function android(type, [x, y, width, height], attributes = {}, ...children) {
   const { id, label, ...rest } = typeof attributes === 'string' ? { text: attributes } : attributes;
   const all = {
     class: `android.widget.${type}`,

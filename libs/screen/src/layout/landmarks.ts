@@ -1,12 +1,13 @@
 import type { Point, Rect } from '#contract';
-import { area, bottom, centre, contains, intersect, overlaps, subtract } from '../geometry.js';
+import { area, bottom, centre, contains, intersect, NOWHERE, overlaps, subtract } from '../geometry.js';
 import type { Alert, Element, Page, Screen } from '../model.js';
 import { isControl, isField } from '../roles.js';
 import { findNode, spans } from '../source/tree.js';
 import { normalise } from '../text.js';
-import type { Box } from './boxes.js';
+import { holds, type Box } from './boxes.js';
 import type { Draft } from './drafts.js';
 import { pageOf, type Modal } from './layers.js';
+import { isSheetPanel } from './obstacles.js';
 import type { Scene } from './sight.js';
 
 type Landmarks = Pick<
@@ -35,13 +36,14 @@ export function findLandmarks(boxes: Box[], made: Map<Draft, Element>, scene: Sc
     layers.shades.findLast((candidate) => candidate.sight === sight);
   const keyboard = shade('under_keyboard');
   const banner = shade('under_banner');
+  const sheet = front?.kind === 'alert' ? undefined : (findOwnSheet(boxes, made, scene.tree.bounds) ?? front);
   const frontElements = elements.filter(({ page }) => page === layers.modals.length);
   return {
     pages,
     title: pages.findLast(({ kind }) => kind !== 'alert')?.title,
     back: findBack(inNavBar, visible, scene.tree.bounds),
     alert: front?.kind === 'alert' ? readAlert(frontElements) : undefined,
-    sheet: front?.kind === 'sheet' ? readSheet(front, visible, scene) : undefined,
+    sheet: sheet && readSheet(sheet, visible, scene),
     keyboard: keyboard && { frame: keyboard.frame, hide: findHideKey(keyboard.box, visible) },
     banner: banner && { frame: banner.frame },
     loading: boxes.some((box) => box.node.part === 'spinner' && box.shown && pageOf(box, layers) === pages.length - 1),
@@ -77,8 +79,22 @@ function readAlert(elements: Element[]): Alert {
   };
 }
 
-function readSheet({ frame, scrim }: Modal, visible: Element[], { tree, layers }: Scene): Screen['sheet'] {
-  const buttons = visible.filter(({ role, enabled }) => role === 'button' && enabled);
+/** A panel that rises from the bottom edge, over a backdrop that is itself drawn over the page. */
+function findOwnSheet(boxes: Box[], made: Map<Draft, Element>, bounds: Rect): { frame: Rect } | undefined {
+  const panel = boxes.findLast((box) => isSheetPanel(box, bounds) && bottom(box.shown ?? NOWHERE) >= bounds.height - 1);
+  if (!panel) return undefined;
+  const isBehind = ([{ box }, { sight, cover }]: [Draft, Element]): boolean =>
+    box.order < panel.order && !box.bar && cover !== undefined && (sight === 'covered' || spans(cover.frame, bounds));
+  const isInFront = ([{ box }, { sight }]: [Draft, Element]): boolean => holds(panel, box) && sight === 'visible';
+  return [...made].some(isBehind) && [...made].some(isInFront) ? { frame: panel.frame } : undefined;
+}
+
+function readSheet(
+  { frame, scrim }: Pick<Modal, 'frame' | 'scrim'>,
+  visible: Element[],
+  { tree, layers }: Scene,
+): Screen['sheet'] {
+  const buttons = visible.filter(({ role, enabled, cover }) => role === 'button' && enabled && !cover);
   const close = CLOSE_NAMES.map((name) => buttons.find((button) => namesOf(button).includes(name))).find(Boolean);
   const keyboards = layers.shades.filter(({ sight }) => sight === 'under_keyboard');
   const taken = [frame, tree.gestureStrip, tree.statusStrip, ...[...keyboards, ...visible].map((it) => it.frame)];

@@ -89,7 +89,7 @@ export function isFixedBar(box: Box, bounds: Rect): boolean {
 }
 
 /** A large panel that comes straight after an empty view that fills the screen: a sheet that the app drew itself. */
-function isSheetPanel(box: Box, bounds: Rect): boolean {
+export function isSheetPanel(box: Box, bounds: Rect): boolean {
   const { parent, frame } = box;
   if (box.content < 2 || frame.height < bounds.height / 8 || parent?.children.at(-1) !== box) return false;
   const backdrop = parent.children.at(-2);
