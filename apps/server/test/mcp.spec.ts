@@ -2,25 +2,15 @@ import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/cli
 import { Client as OlderClient } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport as OlderTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { farmTools, listTool, MCP_INSTRUCTIONS, TOOLS, toolsOfSets } from '#contract';
-import { freshServices } from '../../../test/support/services.js';
-import { closeHosts, never, ScriptedHost } from './support/scripted-host.js';
-import { cleanUp, eventually, ServerProcess } from './support/server.js';
+import { never, ScriptedHost } from './support/scripted-host.js';
+import { eventually } from './support/server.js';
+import { sharedServer } from './support/shared-server.js';
 
-let server;
+const server = sharedServer();
 let phones = 0;
 const clients = [];
 
-beforeAll(async () => {
-  server = await new ServerProcess({ env: await freshServices() }).start();
-});
-afterEach(async () => {
-  await Promise.all(clients.splice(0).map((client) => client.close()));
-  closeHosts();
-});
-afterAll(async () => {
-  await cleanUp();
-  expect(server.log).toBe('');
-});
+afterEach(() => Promise.all(clients.splice(0).map((client) => client.close())));
 
 describe.each([
   ['2026-07-28', Client, StreamableHTTPClientTransport],

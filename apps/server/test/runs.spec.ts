@@ -1,22 +1,13 @@
 import fc from 'fast-check';
 import { SaxesParser } from 'saxes';
 import { runSchema } from '#contract';
-import { freshServices } from '../../../test/support/services.js';
 import { junitReport } from '../src/runs/reports/junit.js';
-import { closeHosts, ScriptedHost } from './support/scripted-host.js';
-import { cleanUp, eventually, ServerProcess } from './support/server.js';
+import { ScriptedHost } from './support/scripted-host.js';
+import { eventually } from './support/server.js';
+import { sharedServer } from './support/shared-server.js';
 
 const TAP = { tool: 'tap', args: { target: 'Go' } };
-let server;
-
-beforeAll(async () => {
-  server = await new ServerProcess({ env: await freshServices() }).start();
-});
-afterEach(closeHosts);
-afterAll(async () => {
-  await cleanUp();
-  expect(server.log).toBe('');
-});
+const server = sharedServer();
 
 const script = (name, steps = [TAP]) => ({ name, file: `${name}.json`, steps });
 const submit = (id, ...scripts) => server.ok('POST', 'runs', { device: { id }, scripts });

@@ -1,21 +1,12 @@
 import { request as httpRequest } from 'node:http';
 import { io } from 'socket.io-client';
 import { apiErrorSchema, deviceSchema, LIMITS, openedSessionSchema, TOOLS } from '#contract';
-import { freshServices } from '../../../test/support/services.js';
-import { closeHosts, never, phone, ScriptedHost } from './support/scripted-host.js';
-import { cleanUp, eventually, ServerProcess } from './support/server.js';
+import { never, phone, ScriptedHost } from './support/scripted-host.js';
+import { eventually } from './support/server.js';
+import { sharedServer } from './support/shared-server.js';
 
 const ODD = 'a\u0000b\ud800c 👩‍👩‍👧 \u202e';
-let server;
-
-beforeAll(async () => {
-  server = await new ServerProcess({ env: await freshServices() }).start();
-});
-afterEach(closeHosts);
-afterAll(async () => {
-  await cleanUp();
-  expect(server.log).toBe('');
-});
+const server = sharedServer();
 
 const ask = (body) => server.request('POST', 'sessions', { body });
 
@@ -42,6 +33,10 @@ describe('access', () => {
     expect(paths['/api/v1/sessions'].post.requestBody.content['application/json'].schema).toHaveProperty(
       'properties.wait',
     );
+
+    expect(paths['/api/v1/runs/{id}'].get.parameters.map(({ required }) => required)).toEqual([true, false, false]);
+    const upload = paths['/api/v1/host/leases/{leaseId}/artifacts/{name}'].put;
+    expect(upload.requestBody.content['image/*'].schema).toEqual({ type: 'string', format: 'binary' });
 
     const routes = Object.entries({ ...paths, '/mcp': { post: {} }, '/mcp/sessions/{id}': { post: {} } });
     const allowed = { none: [], session: [], host: [], join: [] };

@@ -1,4 +1,4 @@
-import { type BackendFactory, createPostgresBackend, Queue, type QueueOptions, Worker } from 'bullmq';
+import { createPostgresBackend, Queue, type QueueOptions, Worker } from 'bullmq';
 import type { PoolConfig } from 'pg';
 import type { Log } from './log.js';
 import type { Settings } from './settings.js';
@@ -35,7 +35,7 @@ export class Jobs {
   ) {
     const url = settings.redisUrl?.href;
     // BullMQ's types tie a queue to one backend, and here the backend is chosen at start.
-    const backend = (url ? undefined : createPostgresBackend) as BackendFactory as never;
+    const backend = (url ? undefined : createPostgresBackend) as never;
     // Closed while Redis is away, BullMQ would go on dialling it, and keep the process alive.
     const retryStrategy = (): number | null => (this.isClosed ? null : REDIAL_MS);
     const connection = (redisOptions: object): QueueOptions['connection'] =>

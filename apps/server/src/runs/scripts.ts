@@ -10,7 +10,8 @@ const SHORTEST_BARE_SECRET = 4;
 /** @throws ToolError if the step could never run */
 function allowanceMs(step: Step): number {
   const tool = toolNamed(step.tool);
-  if (tool.runsOn !== 'host') throw new ToolError('bad_params', `${tool.name} cannot be a step of a script.`);
+  if (tool.name === 'run' || tool.name === 'tools')
+    throw new ToolError('bad_params', `${tool.name} cannot be a step of a script.`);
   const checked = checkArguments(tool, step.args);
   if (!checked.success) throw new ToolError('bad_params', describeIssues(checked.error));
   const expectingSeconds = step.expect ? (step.expect.timeout ?? 0) + EXPECTATION_ALLOWANCE_SECONDS : 0;

@@ -5,6 +5,7 @@ import type { OpenAPIObject, OperationObject, SchemaObject } from '@nestjs/swagg
 import { z } from 'zod';
 import { apiErrorSchema, TOOLS } from '#contract';
 import { RULE, type Rule } from '../auth/principal.js';
+import { TakesFile } from '../http/body.interceptor.js';
 import { Described } from '../http/decorators.js';
 import { type Route, Routes } from '../http/routes.js';
 import { VERSION } from '../infrastructure/version.js';
@@ -21,6 +22,14 @@ function jsonSchemaOf(schema: z.ZodType, io: 'input' | 'output'): SchemaObject {
 function dropListingHints({ jsonSchema }: { jsonSchema: Record<string, unknown> }): void {
   delete jsonSchema.listedAs;
   delete jsonSchema.shared;
+}
+
+/** Swagger calls a query parameter required even when its schema is optional, as all of ours are. */
+function makeQueriesOptional({ paths }: OpenAPIObject): void {
+  const operations = Object.values(paths).flatMap((path) => Object.values(path) as OperationObject[]);
+  for (const parameter of operations.flatMap(({ parameters = [] }) => parameters)) {
+    if ('in' in parameter && parameter.in === 'query') parameter.required = false;
+  }
 }
 
 /** Gives each tool a path of its own, with its arguments. */
@@ -73,6 +82,7 @@ export class OpenApi {
     const document = swagger.SwaggerModule.createDocument(this.app as INestApplication, heading.build(), {
       operationIdFactory: (_controller, method) => method,
     });
+    makeQueriesOptional(document);
     addTools(document);
     return document;
   }
@@ -88,6 +98,9 @@ export class OpenApi {
       swagger.ApiOperation({ summary: described.summary, description: `Allowed: ${rule.join(' or ')}.` }),
       swagger.ApiResponse({ status, description: 'Done.', ...(schema && { schema }) }),
       swagger.ApiDefaultResponse({ description: 'Refused or failed.', schema: jsonSchemaOf(apiErrorSchema, 'output') }),
+      ...(this.reflector.get(TakesFile, handler)
+        ? [swagger.ApiConsumes('image/*'), swagger.ApiBody({ schema: { type: 'string', format: 'binary' } })]
+        : []),
       ...(rule[0] === 'anyone' ? [] : [swagger.ApiBearerAuth()]),
     ];
   }
