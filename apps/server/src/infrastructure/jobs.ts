@@ -39,7 +39,7 @@ export class Jobs {
     // Closed while Redis is away, BullMQ would go on dialling it, and keep the process alive.
     const retryStrategy = (): number | null => (this.isClosed ? null : REDIAL_MS);
     const connection = (redisOptions: object): QueueOptions['connection'] =>
-      url ? { url, retryStrategy, ...redisOptions } : ({ ...postgres, migrate: true } as never);
+      url ? { url, retryStrategy, ...redisOptions } : { ...postgres, migrate: true };
 
     const defaultJobOptions = { removeOnComplete: true, removeOnFail: true };
     this.queue = new Queue(
