@@ -1,0 +1,2 @@
+export { PROFILES, tapFloorMs, type Profile, type ProfileName } from './profiles.js';
+export { startVirtualIphone, type VirtualIphone, type VirtualIphoneOptions } from './start.js';
