@@ -1,6 +1,7 @@
 /** What each part may import from `libs`. The reasons are in docs/architecture.md. */
 const mayImport = {
   'libs/contract': [],
+  'libs/lifecycle': [],
   'libs/screen': ['contract'],
   'libs/vision': ['contract'],
   'libs/script': ['contract'],
@@ -8,8 +9,8 @@ const mayImport = {
   'libs/virtual-phone': [],
   'libs/engine': ['contract', 'screen', 'script', 'vision'],
   'libs/drivers': ['contract', 'screen', 'vision', 'engine'],
-  'apps/server': ['contract', 'script'],
-  'apps/host': ['contract', 'engine', 'drivers'],
+  'apps/server': ['contract', 'lifecycle', 'script'],
+  'apps/host': ['contract', 'lifecycle', 'engine', 'drivers', 'vision'],
 };
 
 const layers = Object.entries(mayImport).map(([part, libs]) => ({

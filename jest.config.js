@@ -1,6 +1,11 @@
 import { readFileSync } from 'node:fs';
 
-const swc = JSON.parse(readFileSync(new URL('.swcrc', import.meta.url), 'utf8'));
+const readJson = (file) => JSON.parse(readFileSync(new URL(file, import.meta.url), 'utf8'));
+const swc = readJson('.swcrc');
+const libraries = Object.entries(readJson('package.json').imports).map(([name, { source }]) => [
+  `^${name}$`,
+  `<rootDir>/${source}`,
+]);
 
 export default {
   roots: ['apps', 'libs', 'test'],
@@ -8,7 +13,7 @@ export default {
   extensionsToTreatAsEsm: ['.ts'],
   transform: { '\\.ts$': ['@swc/jest', swc] },
   moduleNameMapper: {
-    '^#(client|contract|drivers|engine|screen|script|virtual-phone|vision)$': '<rootDir>/libs/$1/src/index.ts',
+    ...Object.fromEntries(libraries),
     '^(\\.{1,2}/.*)\\.js$': '$1',
   },
   testTimeout: 120_000,

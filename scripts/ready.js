@@ -63,14 +63,13 @@ whenChanged(['package-lock.json'], 'node_modules/.installed', () => {
   console.error('Installing dependencies…');
   run('npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error');
 });
-if (fs.existsSync('prisma/schema.prisma'))
-  whenChanged(['prisma/schema.prisma', 'package-lock.json'], 'apps/server/src/generated/.generated', () => {
-    // `generate` never runs the schema engine, but downloads it unless this names an existing executable.
-    run('node node_modules/prisma/build/index.js generate --no-hints', {
-      PRISMA_SCHEMA_ENGINE_BINARY: process.execPath,
-      CHECKPOINT_DISABLE: '1',
-    });
+whenChanged(['prisma/schema.prisma', 'package-lock.json'], 'apps/server/src/generated/.generated', () => {
+  // `generate` never runs the schema engine, but downloads it unless this names an existing executable.
+  run('node node_modules/prisma/build/index.js generate --no-hints', {
+    PRISMA_SCHEMA_ENGINE_BINARY: process.execPath,
+    CHECKPOINT_DISABLE: '1',
   });
+});
 whenChanged(['.swcrc', 'package-lock.json'], 'dist/.compiler', () =>
   fs.rmSync('dist', { recursive: true, force: true }),
 );

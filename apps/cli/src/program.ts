@@ -2,6 +2,7 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { VERSION } from './installation.js';
 import { clearJunit } from './replay/junit-file.js';
+import { addSetupCommands } from './setup/commands.js';
 
 function parsePort(text: string): number {
   if (!/^\d+$/.test(text) || Number(text) > 65535) throw new InvalidArgumentError('Give a number from 0 to 65535.');
@@ -178,6 +179,7 @@ export function buildProgram(): Command {
     .configureHelp({ showGlobalOptions: true })
     .exitOverride();
   declareFarmParts(program.commandsGroup('Run a farm:'));
+  addSetupCommands(program.commandsGroup('Prepare phones:'));
   declareFleet(program.commandsGroup('Manage it:'));
   declareDriving(program.commandsGroup('Drive a phone:'));
   declareFiles(program.commandsGroup('Work with files:'));

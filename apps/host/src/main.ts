@@ -1,13 +1,12 @@
-import { mkdir } from 'node:fs/promises';
 import type { Enrolment } from '#contract';
 import { attachBareWda } from '#drivers';
 import { Ocr } from '#vision';
+import { lockFolder, Teardown } from '#lifecycle';
 import { Fleet } from './devices/fleet.js';
 import { Journal } from './journal/journal.js';
 import { Credential } from './link/credential.js';
 import { Link } from './link/link.js';
 import { uploadPicture } from './link/uploads.js';
-import { StartupError } from './startup-error.js';
 
 export interface HostOptions {
   /** The farm's address. */
@@ -32,13 +31,26 @@ export interface RunningHost {
 
 /** Starts a host agent, and resolves once the farm knows its devices. */
 export async function startHost(options: HostOptions): Promise<RunningHost> {
+  const teardown = new Teardown();
+  try {
+    const { stopped } = await assemble(options, teardown);
+    return { close: () => teardown.run(), stopped };
+  } catch (error) {
+    await teardown.run();
+    throw error;
+  }
+}
+
+async function assemble(options: HostOptions, teardown: Teardown): Promise<Link> {
   const { dataDir, enrolment, say } = options;
-  await mkdir(dataDir, { recursive: true, mode: 0o700 }).catch((error: Error) => {
-    throw new StartupError(`The host's data folder cannot be made (${error.message}). Choose another with --data.`);
-  });
+  await lockFolder(dataDir, 'host', teardown);
   const credential = new Credential(options);
+  await credential.obtain();
+
   const journal = Journal.open(dataDir);
+  teardown.add(() => journal.close());
   const ocr = new Ocr();
+  teardown.add(() => ocr.close());
   const fleet = new Fleet(enrolment, {
     dataDir,
     journal,
@@ -47,20 +59,10 @@ export async function startHost(options: HostOptions): Promise<RunningHost> {
     savePicture: (leaseId, jpeg) => uploadPicture(options.url, credential.token, leaseId, jpeg),
   });
   const link = new Link(options.url, credential, fleet, journal, say);
+  teardown.add(() => link.close());
+  teardown.add(() => fleet.close());
 
-  async function close(): Promise<void> {
-    await fleet.close();
-    await link.close();
-    ocr.close();
-    journal.close();
-  }
-
-  try {
-    await Promise.all([credential.obtain(), ...options.wda.map((address) => fleet.add(attachBareWda(address)))]);
-    await link.open();
-  } catch (error) {
-    await close();
-    throw error;
-  }
-  return { close, stopped: link.stopped };
+  await Promise.all(options.wda.map((address) => fleet.add(attachBareWda(address))));
+  await link.open();
+  return link;
 }

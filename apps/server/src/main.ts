@@ -1,8 +1,8 @@
-import { claimDataFolder } from './infrastructure/data-folder.js';
+import { lockFolder, Teardown } from '#lifecycle';
+import { readCopyId } from './infrastructure/copy-id.js';
 import { EmbeddedPostgres } from './infrastructure/database/embedded-postgres.js';
 import { openPort } from './infrastructure/port.js';
 import { type ServerOptions, Settings } from './infrastructure/settings.js';
-import { Teardown } from './infrastructure/teardown.js';
 
 export type { ServerOptions };
 
@@ -19,7 +19,8 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   const settings = new Settings(options);
   const teardown = new Teardown();
   try {
-    const copyId = await claimDataFolder(settings.dataDir, teardown);
+    await lockFolder(settings.dataDir, 'farm', teardown);
+    const copyId = await readCopyId(settings.dataDir);
     const port = await openPort(settings, teardown);
     const postgres = settings.databaseUrl ?? new EmbeddedPostgres(settings.dataDir, teardown);
     // Imported only now, so that Nest loads on this thread while PGlite boots on another.

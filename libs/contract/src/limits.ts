@@ -1,6 +1,7 @@
 /** Every limit on what a user may send. docs/limits.md explains them. */
 export const LIMITS = {
   requestBytes: 8 * 1024 * 1024,
+  requestDepth: 64,
   scriptFileBytes: 4 * 1024 * 1024,
   pageSourceBytes: 32 * 1024 * 1024,
   pageSourceDepth: 1000,

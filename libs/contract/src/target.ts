@@ -29,7 +29,7 @@ const naming = {
 };
 
 /** A bare string is short for `{text}`, or for `{ref}` when it looks like one. */
-function expandString(value: unknown): unknown {
+export function expandString(value: unknown): unknown {
   if (typeof value !== 'string') return value;
   return /^[eo]\d+$/.test(value) ? { ref: value } : { text: value };
 }

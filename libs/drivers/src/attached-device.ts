@@ -1,14 +1,42 @@
-import type { DeviceReport, Health } from '#contract';
+import type { DeviceReport, Enrolment, Health } from '#contract';
 import type { Driver } from '#engine';
 
 export type DeviceFacts = Omit<DeviceReport, 'health' | 'enrolment'>;
 
-/** A device that this host can reach, leased or not. */
+/** A device that this host can reach, leased or not. Until it is enrolled, only `probe('light')` is called. */
 export interface AttachedDevice {
   /** As far as they are known. A probe may add to them. */
   readonly facts: DeviceFacts;
   readonly driver: Driver;
-  /** A `light` probe asks only whether it is there, and is safe during a lease. A `full` one proves it takes commands. */
+  /**
+   * A `light` probe asks only whether it is there and trusts this computer. It installs, starts and reads nothing, and
+   * is safe during a lease. A `full` one proves that it takes commands, and first starts or restarts whatever that needs.
+   * An unhealthy answer gives the remedy.
+   */
   probe(depth: 'light' | 'full'): Promise<Health>;
+  /** From now on its runner may be installed and is kept running. A dedicated phone is also kept awake. */
+  enrol?(enrolment: Enrolment): void;
+  /** Called before a lease's first command, for a device that is left switched off until it is needed. */
+  boot?(): Promise<void>;
+  /** Stops what was started for it on this computer. */
+  close(): Promise<void>;
+}
+
+export interface DiscoveryOptions {
+  /** The host's own folder. */
+  dataDir: string;
+  /** Where addresses and programs are looked up: never `process.env` directly. */
+  env: NodeJS.ProcessEnv;
+  /** Tells whoever runs the host something that they can act on. */
+  say(this: void, line: string): void;
+  attached(this: void, device: AttachedDevice): void;
+  /** The host closes the device. */
+  detached(this: void, serial: string): void;
+}
+
+/** Watches one source of devices, through its restarts, until it is closed. A source that is absent is no error. */
+export interface Discovery {
+  /** Resolves once the devices that are there at the start have been reported, or the source was found absent. */
+  readonly ready: Promise<void>;
   close(): Promise<void>;
 }

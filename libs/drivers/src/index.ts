@@ -1,2 +1,3 @@
-export type { AttachedDevice, DeviceFacts } from './attached-device.js';
-export { attachBareWda } from './ios/bare-wda.js';
+export * from './android/index.js';
+export type * from './attached-device.js';
+export * from './ios/index.js';

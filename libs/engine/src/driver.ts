@@ -1,4 +1,12 @@
-import { type Orientation, type Point, type Rect, type TextSize, ToolError } from '#contract';
+import {
+  type NetworkMode,
+  type Orientation,
+  type Permission,
+  type Point,
+  type Rect,
+  type TextSize,
+  ToolError,
+} from '#contract';
 import type { Element, Screen } from '#screen';
 
 /** The phone or its cable failed, which is never the app's fault. */
@@ -29,8 +37,27 @@ export interface LaunchOptions {
   textSize?: TextSize;
 }
 
+export interface DeviceStatus {
+  locked: boolean;
+  battery?: { percent: number; charging: boolean };
+}
+
+export interface Notification {
+  app: string;
+  title: string;
+  text: string;
+}
+
+/** Something about a phone that a session may change, and that is put back when its lease ends. */
+export type Aspect =
+  | { kind: 'rotation' | 'network' | 'location' | 'clipboard' }
+  /** The app's language and region, and the text size, where those outlast the launch. */
+  | { kind: 'launch_options'; app: string }
+  | { kind: 'permission'; app: string; permission: Permission };
+
 /**
- * All that the engine knows of a platform. An optional method is an ability that some phones lack.
+ * All that the engine knows of a platform. An optional method is an ability that some platforms lack. A phone that
+ * lacks one of its platform's abilities throws `unsupported`, with the reason and the nearest thing that does work.
  *
  * Each method ends by itself within a bounded time, and cannot be cancelled: a phone that has a request goes through
  * with it. Failures are `ToolError`s. A method that acts is never retried, and says when its fate is unknown.
@@ -45,7 +72,7 @@ export interface Driver {
   isHittable?(element: Element): Promise<boolean | undefined>;
 
   touch(gesture: Gesture): Promise<void>;
-  /** The names that `press` takes. Every phone has `home` and `enter`. */
+  /** The names that `press` takes. Every phone has `home` and `enter`; `back` is the system's way back. */
   readonly buttons: readonly string[];
   press(button: string): Promise<void>;
   hideKeyboard?(): Promise<void>;
@@ -69,6 +96,30 @@ export interface Driver {
   terminate(appId: string): Promise<boolean>;
   openUrl(url: string): Promise<void>;
 
-  orientation(): Promise<Orientation>;
+  /** Installs the build at this path on the host, whose name tells nothing of its kind. */
+  install(file: string): Promise<App>;
+  uninstall(appId: string): Promise<void>;
+  /** Removes the app's data and keeps the app. */
+  clearApp(appId: string): Promise<void>;
+  setPermission(appId: string, permission: Permission, state: 'grant' | 'deny' | 'reset'): Promise<void>;
+
+  status(): Promise<DeviceStatus>;
+  /** Wakes the phone and puts away a lock screen that asks for no passcode. One try; says whether it is unlocked. */
+  unlock(): Promise<boolean>;
+  notifications(): Promise<Notification[]>;
   rotate(to: Orientation): Promise<void>;
+  /** Refused as `unsupported` where it would cut the host's own way to the phone. */
+  setNetwork(mode: NetworkMode): Promise<void>;
+  /** Without a place, the phone goes back to its real one. */
+  setLocation(place?: { latitude: number; longitude: number }): Promise<void>;
+  readClipboard(): Promise<string>;
+  writeClipboard(text: string): Promise<void>;
+  /** Puts the picture at this path on the host in the photo library, under a name that is unique to the farm. */
+  addMedia(file: string, name: string): Promise<void>;
+  /** Removes a picture that `addMedia` added by that name, if it is there. */
+  removeMedia(name: string): Promise<void>;
+
+  /** How an aspect stands now, as plain JSON that `restore` understands, even after the host has restarted. */
+  save(aspect: Aspect): Promise<unknown>;
+  restore(aspect: Aspect, saved: unknown): Promise<void>;
 }

@@ -1,5 +1,4 @@
 import {
-  type AnswerOptions,
   type CommandResult,
   type ErrorCode,
   errorResult,
@@ -83,7 +82,7 @@ export class Engine {
 
     const did = wordsOf(outcome);
     try {
-      const changes = await answerChanges(hands, args as AnswerOptions, 'acted' in outcome);
+      const changes = await answerChanges(hands, args, 'acted' in outcome);
       return { ...changes, lines: [did, ...changes.lines] };
     } catch (error) {
       // The caller must not take this for an action that was never done.

@@ -3,7 +3,7 @@ import { RefBook, type Screen } from '#screen';
 import { LastAnswer } from './answering/last-answer.js';
 import { Secrets } from './answering/secrets.js';
 import type { Call } from './call.js';
-import type { Driver } from './driver.js';
+import type { Aspect, Driver } from './driver.js';
 import { Scope } from './scope.js';
 import { Eyes } from './seeing/eyes.js';
 import { CAP_MS, Settling } from './seeing/settling.js';
@@ -31,6 +31,11 @@ export class Phone {
     this.eyes = new Eyes(driver, this.stream, this.scope);
     this.settling = new Settling(this.eyes, this.stream);
     this.lastAnswer = new LastAnswer(this.stream);
+  }
+
+  /** Called before changing an aspect, so that it is put back when the lease ends. */
+  async preserve(aspect: Aspect): Promise<void> {
+    await this.workspace.remember({ kind: 'restore', aspect, saved: await this.driver.save(aspect) });
   }
 }
 

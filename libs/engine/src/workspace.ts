@@ -1,7 +1,8 @@
-import type { Orientation, Size } from '#contract';
+import type { Rect, Size } from '#contract';
+import type { Aspect } from './driver.js';
 
 /** Something to do when the lease ends, so that the next one finds the phone as this one did. */
-export type Undo = { kind: 'rotate'; to: Orientation } | { kind: 'terminate'; app: string };
+export type Undo = { kind: 'restore'; aspect: Aspect; saved: unknown } | { kind: 'terminate'; app: string };
 
 /** How the engine reaches what the host and the farm keep. */
 export interface Workspace {
@@ -14,5 +15,5 @@ export interface Workspace {
 
 export interface PictureText {
   text: string;
-  frame: { x: number; y: number } & Size;
+  frame: Rect;
 }

@@ -1,8 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { claimDataFolder } from '../../../server/src/infrastructure/data-folder.js';
-import { Teardown } from '../../../server/src/infrastructure/teardown.js';
+import { lockFolder, Teardown } from '#lifecycle';
 import { UserError } from '../terminal/failure.js';
 import { type Credentials, credentialsFile, readCredentials } from './credentials.js';
 
@@ -26,7 +25,7 @@ export class FarmFolder {
   static async use(path: string, run: (folder: FarmFolder) => Promise<void>): Promise<void> {
     const folder = new FarmFolder(path);
     try {
-      await claimDataFolder(path, folder.lock);
+      await lockFolder(path, 'farm', folder.lock);
       folder.lock.add(() => folder.withdraw());
       folder.withdraw();
       await run(folder);

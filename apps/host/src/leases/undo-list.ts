@@ -18,7 +18,7 @@ export class UndoList {
 
   /** Only the first change to a thing is kept, since that one knows how the lease found it. */
   async add(undo: Undo): Promise<void> {
-    const subject = (entry: Undo): string => ('app' in entry ? `${entry.kind} ${entry.app}` : entry.kind);
+    const subject = (entry: Undo): string => JSON.stringify({ ...entry, saved: undefined });
     if (this.list.some((entry) => subject(entry) === subject(undo))) return;
     await writeFileAtomic(this.file, JSON.stringify([...this.list, undo]));
     this.list.push(undo);
@@ -27,11 +27,10 @@ export class UndoList {
   /** @throws DeviceFault with the list kept, when the device cannot be reached. */
   async carryOut(driver: Driver): Promise<void> {
     if (this.list.length === 0) return;
-    // The phone is turned back first, while the app that allowed the turn is still in front.
-    const ordered = this.list.toSorted((a, b) => Number(b.kind === 'rotate') - Number(a.kind === 'rotate'));
-    for (const undo of ordered) {
+    // Latest first, so that a phone is turned back while the app that allowed the turn is still in front.
+    for (const undo of this.list.toReversed()) {
       try {
-        await (undo.kind === 'rotate' ? driver.rotate(undo.to) : driver.terminate(undo.app));
+        await (undo.kind === 'restore' ? driver.restore(undo.aspect, undo.saved) : driver.terminate(undo.app));
       } catch (error) {
         // What the phone refuses, such as closing an app that is not installed, must not keep it out of use.
         if (error instanceof DeviceFault || !(error instanceof ToolError)) throw error;

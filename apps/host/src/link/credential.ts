@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { request } from 'undici';
 import writeFileAtomic from 'write-file-atomic';
 import { apiErrorSchema, type Enrolment, type JoinAnswer, joinAnswerSchema } from '#contract';
-import { StartupError } from '../startup-error.js';
+import { StartupError } from '#lifecycle';
 
 const JOIN_MS = 15_000;
 

@@ -1,8 +1,6 @@
 import type { Journal } from '../journal/journal.js';
-import type { FarmSocket } from './link.js';
+import { ask, type FarmSocket, RETRY_MS } from './asking.js';
 
-export const ACK_MS = 10_000;
-export const RETRY_MS = 1000;
 /** Calls are gathered for this long, so that the farm stores many in one query. A script's news goes at once. */
 const GATHER_MS = 250;
 const BATCH_ENTRIES = 200;
@@ -34,10 +32,7 @@ export class EventSender {
     const { journal, socket } = this;
     while (socket.connected && journal.unacknowledged.length > 0) {
       const batch = { journalId: journal.id, entries: journal.unacknowledged.slice(0, BATCH_ENTRIES) };
-      const answer = await socket
-        .timeout(ACK_MS)
-        .emitWithAck('events', batch)
-        .catch(() => undefined);
+      const answer = await ask(socket, 'events', batch);
       if (!answer || 'error' in answer || !journal.acknowledge(answer.storedUpTo)) return this.flushIn(RETRY_MS);
     }
   }

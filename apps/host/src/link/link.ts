@@ -1,21 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { io, type Socket } from 'socket.io-client';
-import {
-  type Handshake,
-  HOST_NAMESPACE,
-  HOST_PROTOCOL,
-  type HostToServer,
-  type Refusal,
-  type ServerToHost,
-  type Welcome,
-} from '#contract';
+import { io } from 'socket.io-client';
+import { type Handshake, HOST_NAMESPACE, HOST_PROTOCOL, type Refusal, type Welcome } from '#contract';
+import { StartupError } from '#lifecycle';
 import type { Fleet } from '../devices/fleet.js';
 import type { Journal } from '../journal/journal.js';
-import { StartupError } from '../startup-error.js';
+import { ACK_MS, ask, type FarmSocket, RETRY_MS } from './asking.js';
 import type { Credential } from './credential.js';
-import { ACK_MS, EventSender, RETRY_MS } from './event-sender.js';
-
-export type FarmSocket = Socket<ServerToHost, HostToServer>;
+import { EventSender } from './event-sender.js';
 
 /** The host's one outbound connection to the control plane. It reconnects for as long as the host runs. */
 export class Link {
@@ -124,10 +115,7 @@ export class Link {
   private register(): void {
     this.registering = this.registering.then(async () => {
       if (!this.socket.connected || this.isClosed) return;
-      const answer = await this.socket
-        .timeout(ACK_MS)
-        .emitWithAck('register', { devices: this.fleet.reports() })
-        .catch(() => undefined);
+      const answer = await ask(this.socket, 'register', { devices: this.fleet.reports() });
       if (answer && 'devices' in answer) return this.welcomed(answer);
       if (!this.socket.connected) return;
       this.complain(`The farm could not register the devices${answer ? ` (${answer.error})` : ''}`);
@@ -149,10 +137,7 @@ export class Link {
 
   private async beat(welcome: Welcome): Promise<void> {
     const [sentAt, connection] = [performance.now(), this.socket.id];
-    const answer = await this.socket
-      .timeout(Math.min(ACK_MS, welcome.graceMs))
-      .emitWithAck('heartbeat', {})
-      .catch(() => undefined);
+    const answer = await ask(this.socket, 'heartbeat', {}, Math.min(ACK_MS, welcome.graceMs));
     if (answer && 'ok' in answer) this.heard(welcome, performance.now() - sentAt);
     // A link that is open but silent is dropped, which makes socket.io dial again.
     else if (!answer && this.socket.id === connection) this.socket.io.engine.close();

@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { Injectable } from '@nestjs/common';
 import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
+import { codeOf, StartupError } from '#lifecycle';
 import { Cluster } from '../infrastructure/cluster.js';
 import { Database } from '../infrastructure/database/database.js';
 import { Settings } from '../infrastructure/settings.js';
-import { codeOf, StartupError } from '../infrastructure/startup-error.js';
 import { hashOf, newToken, TOKEN_PATTERN, Tokens } from './tokens.js';
 
 const LOCAL_ADMIN = { subject: 'local-admin', projectId: 'default' };

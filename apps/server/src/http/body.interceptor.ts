@@ -9,9 +9,6 @@ import { ApiError, badRequest } from './api-error.js';
 /** Marks a route whose body is a file, which it gets as a Buffer. */
 export const TakesFile = Reflector.createDecorator<void, true>({ transform: () => true });
 
-/** Far deeper than any request needs, and far less than would overflow the stack of what serialises it. */
-const DEEPEST_JSON = 64;
-
 const readJson = promisify(express.json({ limit: LIMITS.requestBytes, type: () => true }));
 const readFile = promisify(express.raw({ limit: LIMITS.pictureBytes, type: () => true }));
 
@@ -33,8 +30,8 @@ export class BodyInterceptor implements NestInterceptor {
       throw badRequest(takesFile ? 'The body could not be read.' : 'The body is not a JSON object.');
     }
     request.body ??= takesFile ? Buffer.alloc(0) : {};
-    if (!takesFile && isDeeperThan(DEEPEST_JSON, request.body)) {
-      throw badRequest(`The body is nested more than ${DEEPEST_JSON} levels deep.`);
+    if (!takesFile && isDeeperThan(LIMITS.requestDepth, request.body)) {
+      throw badRequest(`The body is nested more than ${LIMITS.requestDepth} levels deep.`);
     }
     return next.handle();
   }

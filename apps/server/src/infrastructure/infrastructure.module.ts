@@ -1,4 +1,5 @@
 import { type DynamicModule, Module } from '@nestjs/common';
+import type { Teardown } from '#lifecycle';
 import { Cluster } from './cluster.js';
 import { Database, openDatabase } from './database/database.js';
 import type { EmbeddedPostgres } from './database/embedded-postgres.js';
@@ -8,7 +9,6 @@ import { FolderStore } from './objects/folder-store.js';
 import { ObjectStore } from './objects/object-store.js';
 import type { Port } from './port.js';
 import { Settings } from './settings.js';
-import type { Teardown } from './teardown.js';
 
 /** What is in place before Nest loads. */
 export interface Foundation {

@@ -2,9 +2,8 @@ import { once } from 'node:events';
 import { createServer, type RequestListener, type Server } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
 import type { ApiErrorBody } from '#contract';
+import { codeOf, StartupError, type Teardown } from '#lifecycle';
 import type { Settings } from './settings.js';
-import { codeOf, StartupError } from './startup-error.js';
-import type { Teardown } from './teardown.js';
 
 export interface Port {
   server: Server;

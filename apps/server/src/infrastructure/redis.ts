@@ -1,7 +1,6 @@
 import { type Command, Redis } from 'ioredis';
 import { createAdapter } from '@socket.io/redis-adapter';
-import { codeOf, CONNECT_TIMEOUT_MS, StartupError } from './startup-error.js';
-import type { Teardown } from './teardown.js';
+import { codeOf, CONNECT_TIMEOUT_MS, StartupError, type Teardown } from '#lifecycle';
 import { within } from './timing.js';
 
 export interface RedisFanOut {

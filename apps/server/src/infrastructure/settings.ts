@@ -1,6 +1,6 @@
 // No schema library here: this is read before the database starts, and every import would delay that.
 import { resolve } from 'node:path';
-import { StartupError } from './startup-error.js';
+import { StartupError } from '#lifecycle';
 
 type Environment = Record<string, string | undefined>;
 

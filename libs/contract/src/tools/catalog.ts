@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import { ToolError } from '../errors.js';
 import { describeIssues, didYouMean } from '../problems.js';
-import { TARGET_KEYS } from '../target.js';
+import { expandString, TARGET_KEYS } from '../target.js';
 import { apps, closeApp, openApp, openUrl } from './apps.js';
 import { run, tools } from './composing.js';
 import { TOOL_SETS, type ToolDeclaration } from './declaration.js';
@@ -10,6 +10,7 @@ import { look, wait, waitFor } from './seeing.js';
 import { alert, longPress, pick, pressButton, tap, toggle, typeText } from './touching.js';
 
 export type { TextSize } from './apps.js';
+export type { NetworkMode, Permission } from './device.js';
 export type { Direction, Orientation } from './moving.js';
 export type { AnswerOptions, TouchOptions } from './options.js';
 
@@ -55,7 +56,7 @@ export function toolNamed(name: string): ToolDeclaration<ToolName> {
 /** A target's keys may stand beside `target`, or in place of it, unless the tool has a key of that name itself. */
 function gatherTarget(tool: ToolDeclaration, args: Record<string, unknown>): Record<string, unknown> {
   const { shape } = tool.input;
-  const target = args.target ?? {};
+  const target = expandString(args.target) ?? {};
   if (!('target' in shape) || typeof target !== 'object') return args;
   const isLoose = (key: string): boolean => TARGET_KEYS.includes(key) && !(key in shape) && !(key in target);
   const entries = Object.entries(args);

@@ -35,6 +35,11 @@ function backGesture({ sheet, size }: Screen): { gesture: Gesture; how: string }
 export const back: Handler<'back'> = async (hands, args) => {
   const screen = await withoutBanner(hands, await hands.screen(), () => false);
   hands.checkTouchable(screen);
+  if (hands.phone.driver.buttons.includes('back')) {
+    if (args.dry_run) return wouldDo('press back');
+    await hands.actOn(screen, (driver) => driver.press('back'));
+    return { acted: 'Pressed back.' };
+  }
   if (screen.alert) {
     throw new ToolError('not_actionable', `behind_alert: Answer the alert ${quote(screen.alert.title)} first.`);
   }

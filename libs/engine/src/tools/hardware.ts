@@ -16,10 +16,9 @@ export const pressButton: Handler<'press_button'> = async (hands, { name }) => {
 };
 
 export const rotate: Handler<'rotate'> = async (hands, { to }) => {
-  const { driver, workspace } = hands.phone;
   const screen = await hands.screen();
-  await workspace.remember({ kind: 'rotate', to: await driver.orientation() });
-  await hands.actOn(screen, () => driver.rotate(to));
+  await hands.phone.preserve({ kind: 'rotation' });
+  await hands.actOn(screen, (driver) => driver.rotate(to));
   const { size } = await hands.screen();
   if (size.width > size.height !== (to !== 'portrait')) {
     throw new ToolError('not_actionable', `no_action: The app in front does not turn to ${to}.`);

@@ -1,10 +1,9 @@
 import { PrismaPg } from '@prisma/adapter-pg';
 import pg from 'pg';
+import { codeOf, CONNECT_TIMEOUT_MS, StartupError, type Teardown } from '#lifecycle';
 import { type Prisma, PrismaClient } from '../../generated/client.js';
 import { newId } from '../ids.js';
 import type { Log } from '../log.js';
-import { codeOf, CONNECT_TIMEOUT_MS, StartupError } from '../startup-error.js';
-import type { Teardown } from '../teardown.js';
 import { within } from '../timing.js';
 import { connectionsTo } from './embedded-connection.js';
 import type { EmbeddedPostgres } from './embedded-postgres.js';

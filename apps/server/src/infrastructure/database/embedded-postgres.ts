@@ -1,7 +1,6 @@
 import { setFlagsFromString } from 'node:v8';
 import { Worker } from 'node:worker_threads';
-import { StartupError } from '../startup-error.js';
-import type { Teardown } from '../teardown.js';
+import { StartupError, type Teardown } from '#lifecycle';
 import type { WorkerRequest } from './pglite-worker.js';
 
 interface Waiter {

@@ -1,7 +1,7 @@
 import * as fs from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { codeOf } from '../startup-error.js';
+import { codeOf } from '#lifecycle';
 import { type ObjectKey, ObjectStore } from './object-store.js';
 
 export class FolderStore extends ObjectStore {

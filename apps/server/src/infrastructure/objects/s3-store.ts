@@ -1,6 +1,6 @@
 import { buffer } from 'node:stream/consumers';
 import { Client } from 'minio';
-import { codeOf, CONNECT_TIMEOUT_MS, StartupError } from '../startup-error.js';
+import { codeOf, CONNECT_TIMEOUT_MS, StartupError } from '#lifecycle';
 import { within } from '../timing.js';
 import { type ObjectKey, ObjectStore } from './object-store.js';
 

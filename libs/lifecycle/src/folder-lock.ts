@@ -1,31 +1,30 @@
-import { createHash } from 'node:crypto';
+import { createHash, randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import * as fs from 'node:fs/promises';
 import { connect, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { newId } from './ids.js';
 import { codeOf, StartupError } from './startup-error.js';
 import type { Teardown } from './teardown.js';
 
 /** A socket's path may hold about 100 bytes (`sun_path`). */
 const LONGEST_SOCKET_FOLDER = 80;
 
-/** Creates and locks the data folder. Answers the id of this server copy, which the folder keeps. */
-export async function claimDataFolder(dataDir: string, teardown: Teardown): Promise<string> {
+/** Creates a data folder, and keeps any other `holder` out of it until the teardown. */
+export async function lockFolder(dataDir: string, holder: 'farm' | 'host', teardown: Teardown): Promise<void> {
   try {
-    const locks = join(dataDir, 'server.lock');
+    const locks = join(dataDir, `${holder}.lock`);
     await fs.mkdir(locks, { recursive: true, mode: 0o700 });
     await fs.access(dataDir, fs.constants.W_OK);
     const isOurs = await (process.platform === 'win32' ? lockByPipe(locks, teardown) : lockBySocket(locks, teardown));
-    if (isOurs) return await readCopyId(join(dataDir, 'copy-id'));
+    if (isOurs) return;
   } catch (error) {
     throw new StartupError(
       `The data folder ${dataDir} cannot be written (${codeOf(error)}): fix that, or choose another with --data.`,
     );
   }
   throw new StartupError(
-    `The data folder ${dataDir} is in use by a running farm: stop that one, or choose another folder with --data.`,
+    `The data folder ${dataDir} is in use by a running ${holder}: stop that one, or choose another folder with --data.`,
   );
 }
 
@@ -34,8 +33,8 @@ export async function claimDataFolder(dataDir: string, teardown: Teardown): Prom
  * pid to mistake. Each starter listens before it looks for others, so two can never both miss each other.
  */
 async function lockBySocket(locks: string, teardown: Teardown): Promise<boolean> {
-  const own = newId('s', 8);
-  const folder = Buffer.byteLength(locks) > LONGEST_SOCKET_FOLDER ? join(tmpdir(), newId('tapyard', 8)) : locks;
+  const own = randomBytes(5).toString('hex');
+  const folder = Buffer.byteLength(locks) > LONGEST_SOCKET_FOLDER ? join(tmpdir(), `tapyard-${own}`) : locks;
   if (folder !== locks) await fs.symlink(locks, folder);
   try {
     await listenAt(join(folder, own), teardown);
@@ -79,12 +78,4 @@ async function answers(path: string): Promise<boolean> {
   } finally {
     socket.destroy();
   }
-}
-
-async function readCopyId(file: string): Promise<string> {
-  const kept = await fs.readFile(file, 'utf8').catch(() => '');
-  if (/^copy-\w+$/.test(kept)) return kept;
-  const copyId = newId('copy');
-  await fs.writeFile(file, copyId);
-  return copyId;
 }

@@ -1,0 +1,203 @@
+import { appendFileSync, cpSync, mkdtempSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { startVirtualIphone } from '#virtual-phone';
+import { startHost } from '../src/main.js';
+import { startScriptedFarm, until } from './scripted-farm.js';
+
+let farm, iphone, phone, root, host, commands;
+
+const start = (changes = {}) =>
+  startHost({
+    url: farm.url,
+    joinToken: 'join',
+    name: 'rack',
+    dataDir: join(root, 'host'),
+    wda: [{ name: 'phone', url: iphone.wdaUrl }],
+    enrolment: { mode: 'dedicated' },
+    discover: false,
+    say() {},
+    ...changes,
+  });
+
+const grant = (epoch) => ({ leaseId: `lease-${epoch}`, serial: 'phone', epoch });
+
+function command(epoch, tool, args = {}, changes = {}) {
+  farm.holder = grant(Math.max(epoch, farm.holder.epoch));
+  return farm.send('command', {
+    ...grant(epoch),
+    commandId: `c${++commands}`,
+    deadlineMs: 30_000,
+    tool,
+    args,
+    ...changes,
+  });
+}
+
+function attempt(attemptId, steps) {
+  farm.holder = grant(1);
+  return farm.send('attempt', {
+    ...grant(1),
+    attemptId,
+    deadlineMs: 60_000,
+    script: { name: 's', fresh: true, steps },
+  });
+}
+
+const tapSettings = { tool: 'tap', args: { target: { text: 'Settings' } } };
+const waitLong = { tool: 'wait', args: { seconds: 100 } };
+
+beforeEach(async () => {
+  commands = 0;
+  root = mkdtempSync(join(tmpdir(), 'tapyard-host-'));
+  [farm, iphone] = await Promise.all([startScriptedFarm(), startVirtualIphone({ stream: false })]);
+  phone = iphone.phone;
+  host = await start();
+});
+
+afterEach(async () => {
+  await host.close();
+  await Promise.all([farm.close(), iphone.close()]);
+  rmSync(root, { recursive: true });
+});
+
+describe('joining', () => {
+  it('registers its device, and keeps a private credential for the next start', async () => {
+    expect(farm.registrations[0]).toMatchObject([{ serial: 'phone', kind: 'virtual', health: { healthy: true } }]);
+    expect(statSync(join(root, 'host/host.json')).mode & 0o777).toBe(0o600);
+    await host.close();
+    host = await start({ joinToken: undefined });
+    expect(farm.joins).toBe(1);
+  });
+
+  it('refuses a data folder that another host is using', async () => {
+    await expect(start()).rejects.toThrow(/is in use/);
+  });
+
+  it('does not enrol on a join token that may not', async () => {
+    farm.mayEnrol = false;
+    await expect(start({ dataDir: join(root, 'other') })).rejects.toThrow(/right to enrol/);
+  });
+
+  it('stops for good when its version is refused', async () => {
+    farm.refusal = 'incompatible';
+    farm.socket.disconnect();
+    await expect(host.stopped).rejects.toThrow(/refused this host/);
+  });
+});
+
+describe('commands', () => {
+  it('answers a repeated command from memory, across a reconnection', async () => {
+    const first = await command(1, 'tap', tapSettings.args, { commandId: 'same' });
+    farm.socket.conn.close();
+    await until(() => farm.registrations.length === 2);
+    expect(await command(1, 'tap', tapSettings.args, { commandId: 'same' })).toEqual(first);
+    expect(phone.log.touches).toHaveLength(1);
+  });
+
+  it('refuses an older epoch, and a lease that was released', async () => {
+    await command(2, 'look');
+    expect((await command(1, 'tap', tapSettings.args)).code).toBe('session_ended');
+    await farm.send('release', grant(2));
+    expect((await command(2, 'tap', tapSettings.args)).code).toBe('session_ended');
+    expect(phone.log.touches).toEqual([]);
+  });
+
+  it('runs one command at a time, and never begins one whose deadline passed in the queue', async () => {
+    const waiting = command(1, 'wait', waitLong.args, { commandId: 'long' });
+    expect((await command(1, 'tap', tapSettings.args, { deadlineMs: 400 })).code).toBe('busy');
+    farm.socket.emit('cancel', { id: 'long' });
+    expect((await waiting).text).toMatch(/cancelled/);
+    await command(1, 'look');
+    expect(phone.log.touches).toEqual([]);
+  });
+
+  it('stops its work when the farm has gone unheard for the grace time', async () => {
+    farm.graceMs = 500;
+    farm.socket.conn.close();
+    await until(() => farm.registrations.length === 2);
+    const waiting = command(1, 'run', {
+      steps: [
+        { tool: 'wait', seconds: 20 },
+        { tool: 'tap', text: 'Settings' },
+      ],
+    });
+    farm.answersHeartbeats = false;
+    expect((await waiting).code).toBe('not_connected');
+    expect(phone.log.touches).toEqual([]);
+  });
+
+  it('logs each call without its typed text', async () => {
+    await command(1, 'open_app', { app: 'Settings' });
+    await command(1, 'type_text', { target: { label: 'Search' }, text: 'canary' });
+    await until(() => farm.events('call').length === 2);
+    expect(farm.events('call').map(({ summary }) => summary)).toEqual(['open_app "Settings"', 'type_text "Search"']);
+    expect(readFileSync(join(root, 'host/journal.jsonl'), 'utf8')).not.toContain('canary');
+  });
+});
+
+describe('between leases', () => {
+  it('undoes what a lease changed, even when the host was restarted meanwhile', async () => {
+    await command(1, 'open_app', { app: 'dev.tapyard.lab' });
+    await command(1, 'rotate', { to: 'landscape_left' });
+    await host.close();
+    host = await start();
+    expect(phone.truth()).toMatchObject({ app: 'dev.tapyard.lab', orientation: 'landscape_left' });
+    expect(await farm.send('release', grant(1))).toEqual({ healthy: true });
+    expect(phone.truth()).toMatchObject({ app: 'com.apple.springboard', orientation: 'portrait' });
+  });
+
+  it('reports a locked or unplugged phone, and its return', async () => {
+    const health = () => farm.registrations.at(-1)[0].health;
+    await command(1, 'look');
+    phone.faults.lock();
+    farm.holder = { epoch: 1 };
+    expect(await farm.send('release', grant(1))).toEqual({ healthy: false, reason: expect.stringMatching(/locked/) });
+    phone.faults.unplug();
+    await until(() => health().reason && !health().reason.includes('locked'));
+    phone.faults.replug();
+    phone.faults.unlock();
+    await until(() => health().healthy);
+  });
+});
+
+describe('attempts', () => {
+  it('runs one once, and resends its events until they are stored', async () => {
+    farm.storesEvents = false;
+    await attempt('a', [tapSettings]);
+    await until(() => phone.log.touches.length === 1);
+    expect(await attempt('a', [tapSettings])).toEqual({ accepted: true });
+    await command(1, 'look');
+    farm.storesEvents = true;
+    await until(() => farm.events('call').length === 1);
+    expect(farm.entries.map(({ event }) => event.verdict ?? event.type)).toEqual(['step', 'passed', 'call']);
+    expect(phone.log.touches).toHaveLength(1);
+  });
+
+  it('never resumes one that a crash cut short, and reads a torn journal', async () => {
+    await attempt('a', [tapSettings, waitLong]);
+    await until(() => farm.events('step').length === 1);
+    const crashed = join(root, 'crashed');
+    cpSync(join(root, 'host/journal.jsonl'), join(crashed, 'journal.jsonl'));
+    appendFileSync(join(crashed, 'journal.jsonl'), '\n{"seq":2,"at":"20');
+    farm.storesEvents = false;
+    await host.close();
+
+    farm.storesEvents = true;
+    host = await start({ dataDir: crashed });
+    await attempt('a', [tapSettings, waitLong]);
+    await until(() => farm.events('verdict').length === 1);
+    expect(farm.events('verdict')).toMatchObject([{ verdict: 'infra', reason: expect.stringMatching(/host stopped/) }]);
+    expect(phone.log.touches).toHaveLength(1);
+  });
+
+  it('calls an unplugged phone infra, and a cancelled script cancelled', async () => {
+    await attempt('a', [waitLong]);
+    farm.socket.emit('cancel', { id: 'a' });
+    await until(() => farm.events('verdict').length === 1);
+    phone.faults.unplug();
+    await attempt('b', [tapSettings]);
+    await until(() => farm.events('verdict').length === 2);
+    expect(farm.events('verdict').map(({ verdict }) => verdict)).toEqual(['cancelled', 'infra']);
+  });
+});
