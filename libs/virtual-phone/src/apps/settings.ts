@@ -33,7 +33,7 @@ function about(column: Column, { phone }: AppRun): void {
     { title: `${hardware.system} Version`, detail: hardware.systemVersion },
     { title: 'Model Name', detail: hardware.model },
   ]);
-  column.rows([{ title: 'Applications', detail: String(phone.spec.apps.length) }]);
+  column.rows([{ title: 'Applications', detail: String(phone.device.apps.length) }]);
   column.note('This phone is virtual. It is drawn and run by Tapyard.');
 }
 

@@ -11,6 +11,9 @@ import type { View } from './view.js';
 export interface App {
   id: string;
   name: string;
+  version?: string;
+  /** Installed with nothing to open, as a test runner's package is. */
+  hidden?: boolean;
   icon: IconName;
   colour: string;
   accent: string;
@@ -45,6 +48,8 @@ export interface Page {
 }
 
 export interface Alert {
+  /** The permission that the system asks about, if it does. The first button refuses it. */
+  permission?: string;
   title: string;
   message: string;
   buttons: (Action & { destructive?: boolean })[];

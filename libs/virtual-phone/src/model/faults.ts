@@ -2,15 +2,20 @@ import { EventEmitter } from 'node:events';
 import { now } from './log.js';
 import type { Phone } from './phone.js';
 
+/** Of the automation server on the phone. A wedged one answers `/status` and nothing else. */
+export type RunnerState = 'healthy' | 'crashed' | 'wedged';
+
 export interface BannerFault {
+  app?: string;
   title?: string;
   body?: string;
   ms?: number;
 }
 
-/** Things that go wrong with a phone, on demand. A face cuts its connections on `unplug`. */
-export class Faults extends EventEmitter<{ unplug: [] }> {
+/** Things that go wrong with a phone, on demand. A face cuts its connections on `unplug`, and stops its runner on `runnerDied`. */
+export class Faults extends EventEmitter<{ unplug: []; replug: []; reboot: []; runnerDied: [] }> {
   unplugged = false;
+  runner: RunnerState = 'healthy';
   private lostReply?: { path?: string };
   private keyLoss?: { rate: number; state: number };
 
@@ -27,6 +32,37 @@ export class Faults extends EventEmitter<{ unplug: [] }> {
   replug(): void {
     this.note('replug');
     this.unplugged = false;
+    this.emit('replug');
+  }
+
+  /** The phone is gone for `ms`, and comes back locked, with no app and no runner running. */
+  reboot(ms = 300): void {
+    this.note('reboot');
+    this.phone.restart();
+    this.killRunner();
+    this.unplugged = true;
+    this.emit('reboot');
+    this.emit('unplug');
+    this.phone.timeline.after(ms, () => {
+      this.unplugged = false;
+      this.emit('replug');
+    });
+  }
+
+  crashRunner(): void {
+    this.note('crashRunner');
+    this.killRunner();
+  }
+
+  wedgeRunner(): void {
+    this.note('wedgeRunner');
+    this.runner = 'wedged';
+  }
+
+  /** A face calls this when its runner has been started, which ends a crash or a wedge. */
+  runnerStarted(): void {
+    this.runner = 'healthy';
+    this.phone.log.record({ type: 'device', change: 'runner_started' });
   }
 
   lock(): void {
@@ -49,7 +85,7 @@ export class Faults extends EventEmitter<{ unplug: [] }> {
 
   thaw(): void {
     this.note('thaw');
-    for (const { id } of this.phone.spec.apps) {
+    for (const { id } of this.phone.device.apps) {
       const run = this.phone.running(id);
       if (run) run.frozenUntil = 0;
     }
@@ -62,8 +98,15 @@ export class Faults extends EventEmitter<{ unplug: [] }> {
     this.phone.terminate(front.app.id, 'crash');
   }
 
-  banner({ title = 'Messages', body = 'Are we still on for Saturday?', ms = 5000 }: BannerFault = {}): void {
+  /** Posts a notification, which stays in the list after its banner has gone. */
+  banner({
+    app = 'dev.tapyard.messages',
+    title = 'Messages',
+    body = 'Are we still on for Saturday?',
+    ms = 5000,
+  }: BannerFault = {}): void {
     this.note('banner');
+    this.phone.device.notify(app, title, body);
     this.phone.showBanner(title, body, ms);
   }
 
@@ -96,7 +139,13 @@ export class Faults extends EventEmitter<{ unplug: [] }> {
 
   clear(): void {
     this.unplugged = false;
+    this.runner = 'healthy';
     this.lostReply = this.keyLoss = undefined;
+  }
+
+  private killRunner(): void {
+    this.runner = 'crashed';
+    this.emit('runnerDied');
   }
 
   private note(name: string): void {

@@ -37,6 +37,8 @@ export type Happening =
   | { type: 'rotation'; orientation: Orientation }
   | { type: 'home' | 'lock' | 'unlock' }
   | { type: 'animation_end'; name: string }
+  | { type: 'device'; change: string; app?: string; value?: unknown }
+  | { type: 'passcode'; accepted: boolean }
   | { type: 'fault'; name: string };
 
 /** `at` is in milliseconds since 1970, so that other processes can compare it with their own clock. */
@@ -63,7 +65,7 @@ export function nameOf({ key, view }: Placed): ViewName {
   return { key, role: view.role, id: view.id, label: view.label };
 }
 
-function append<Entry>(entries: Entry[], entry: Entry): void {
+export function append<Entry>(entries: Entry[], entry: Entry): void {
   if (entries.length >= 2 * KEPT_ENTRIES) entries.splice(0, KEPT_ENTRIES);
   entries.push(entry);
 }

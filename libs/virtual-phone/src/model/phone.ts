@@ -1,5 +1,7 @@
+import { EventEmitter } from 'node:events';
 import { composeWindows } from '../ui/windows.js';
 import { ANIMATION_MS, AppRun, type Alert, type App, type LaunchOptions } from './app.js';
+import { DeviceState, type CrashReport, type SystemLine } from './device-state.js';
 import { Faults } from './faults.js';
 import type { Display, Hardware, Orientation } from './hardware.js';
 import { PhoneLog } from './log.js';
@@ -24,10 +26,9 @@ export interface Banner {
   animation: Animation;
 }
 
-/** What Settings changes, and what apps were allowed. It outlives the apps. */
+/** What Settings changes. It outlives the apps. */
 export class Preferences {
   readonly switches = new Map<string, boolean>();
-  readonly permissions = new Map<string, boolean>();
   textScale = 1;
 }
 
@@ -35,9 +36,14 @@ export class Preferences {
 export class Phone {
   readonly log = new PhoneLog();
   readonly faults = new Faults(this);
+  /** For faces that stream the system log, or keep state of their own. */
+  readonly events = new EventEmitter<{ line: [SystemLine]; crash: [CrashReport]; reset: [] }>().setMaxListeners(0);
   readonly timeline: Timeline;
+  device: DeviceState;
   preferences = new Preferences();
   locked = false;
+  /** The digits entered so far, while the lock screen asks for the passcode. */
+  passcodeEntry?: string;
   banner?: Banner;
   systemAlert?: { content: Alert; animation: Animation };
   /** An app opening or closing, or the screen turning. */
@@ -52,6 +58,7 @@ export class Phone {
 
   constructor(readonly spec: PhoneSpec) {
     this.timeline = new Timeline(spec.animated, this.log);
+    this.device = new DeviceState(this);
   }
 
   /** The app on the screen; none on the Home and lock screens. */
@@ -87,7 +94,7 @@ export class Phone {
   }
 
   installed(appId: string): App | undefined {
-    return this.spec.apps.find((app) => app.id === appId);
+    return this.device.apps.find((app) => app.id === appId);
   }
 
   running(appId: string): AppRun | undefined {
@@ -101,6 +108,7 @@ export class Phone {
     this.log.record({ type: 'launch', app: app.id, fresh: !resumed, arguments: run.options.arguments ?? [] });
     if (!resumed) {
       this.runs.set(app.id, run);
+      this.device.write({ app: app.id, tag: app.name, text: 'Started' });
       run.openLink = app.start(run) ?? undefined;
     }
     this.bringForward(run);
@@ -114,6 +122,7 @@ export class Phone {
     run.frozenUntil = 0;
     for (const handler of run.exitHandlers) handler();
     this.log.record({ type, app: appId });
+    if (type === 'crash') this.device.reportCrash(appId, run.pid, 'The virtual phone was told to crash this app');
     if (run === this.opened) {
       this.systemAlert = undefined;
       this.bringForward(undefined);
@@ -129,10 +138,11 @@ export class Phone {
   /** False when no app handles the link. */
   openUrl(url: string): boolean {
     const link = URL.parse(url);
-    const app = this.spec.apps.find(({ scheme }) => scheme && `${scheme}:` === link?.protocol);
+    const app = this.device.apps.find(({ scheme }) => scheme && `${scheme}:` === link?.protocol);
     if (!link || !app) return false;
     this.log.record({ type: 'link', url, app: app.id });
     const run = this.launch(app);
+    this.device.write({ app: app.id, tag: app.name, text: `Opening ${url}` });
     if (!run.frozen) run.openLink?.([link.host, ...link.pathname.split('/')].filter(Boolean));
     this.timeline.changed();
     return true;
@@ -153,8 +163,41 @@ export class Phone {
   setLocked(locked: boolean): void {
     if (locked === this.locked) return;
     this.locked = locked;
+    this.passcodeEntry = undefined;
     this.log.record({ type: locked ? 'lock' : 'unlock' });
     this.timeline.changed();
+  }
+
+  /** What a swipe up does: opens the phone, or asks for its passcode. */
+  dismissLock(): void {
+    if (this.device.conditions.passcode === null) this.setLocked(false);
+    else if (this.locked) this.passcodeEntry ??= '';
+    this.timeline.changed();
+  }
+
+  /** A key of the passcode pad. The attempt is made when there are as many digits as the passcode has. */
+  enterDigit(digit: string): void {
+    if (this.passcodeEntry === undefined) return;
+    const entered = this.passcodeEntry + digit;
+    const passcode = this.device.conditions.passcode ?? entered;
+    this.passcodeEntry = entered;
+    if (entered.length >= passcode.length) this.submitPasscode();
+    this.timeline.changed();
+  }
+
+  submitPasscode(): void {
+    if (!this.passcodeEntry) return;
+    const accepted = this.passcodeEntry === this.device.conditions.passcode;
+    this.log.record({ type: 'passcode', accepted });
+    this.passcodeEntry = '';
+    if (accepted) this.setLocked(false);
+  }
+
+  /** Ends every app and comes back on the lock screen. What is stored stays. */
+  restart(): void {
+    for (const appId of this.runs.keys()) this.terminate(appId);
+    this.banner = this.systemAlert = undefined;
+    this.setLocked(true);
   }
 
   showBanner(title: string, body: string, ms: number): void {
@@ -173,11 +216,14 @@ export class Phone {
   reset(): void {
     for (const appId of this.runs.keys()) this.terminate(appId);
     this.preferences = new Preferences();
+    this.device = new DeviceState(this);
     this.locked = false;
+    this.passcodeEntry = undefined;
     this.held = 'portrait';
     this.banner = this.systemAlert = this.transition = this.pressed = undefined;
     this.faults.clear();
     this.timeline.clear();
+    this.events.emit('reset');
     this.log.clear();
   }
 

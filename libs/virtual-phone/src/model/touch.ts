@@ -144,7 +144,7 @@ class Touch {
   private edgeAction(axis: 'x' | 'y', to: Point): (() => void) | undefined {
     const { phone, point } = this;
     if (this.refusal === 'system_gesture' && point.y - to.y > EDGE_SWIPE) {
-      return () => (phone.locked ? phone.setLocked(false) : phone.goHome());
+      return () => (phone.locked ? phone.dismissLock() : phone.goHome());
     }
     const run = phone.front;
     const onPage = closest(this.target, (view) => view.role === 'page');

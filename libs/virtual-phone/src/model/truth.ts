@@ -1,3 +1,5 @@
+import type { DeviceTruth } from './device-state.js';
+import type { RunnerState } from './faults.js';
 import { centre, intersect, isEmpty, largest, subtract, type Point, type Rect } from './geometry.js';
 import type { Orientation } from './hardware.js';
 import { nameOf, type ViewName } from './log.js';
@@ -32,6 +34,8 @@ export interface Truth {
   keyboard: boolean;
   alert: string | null;
   orientation: Orientation;
+  runner: RunnerState;
+  device: DeviceTruth;
   items: TruthItem[];
 }
 
@@ -105,6 +109,8 @@ export function truthOf(phone: Phone): Truth {
     keyboard: phone.focus !== undefined,
     alert: all.findLast(({ view }) => view.role === 'alert')?.view.label ?? null,
     orientation: phone.orientation,
+    runner: phone.faults.runner,
+    device: phone.device.truth(),
     items,
   };
 }

@@ -55,7 +55,8 @@ class KeyRun {
     const { input, phone } = this;
     this.text += key;
     this.count += 1;
-    if (!input || phone.front?.frozen) this.dropped += 1;
+    if (phone.passcodeEntry !== undefined && /^\d$/.test(key)) phone.enterDigit(key);
+    else if (!input || phone.front?.frozen) this.dropped += 1;
     else if (key === BACKSPACE) input.deleteBackward();
     else if (key === RETURN) phone.front?.submit();
     else if (this.isLost(input.behaviour.dropsEvery)) this.dropped += 1;

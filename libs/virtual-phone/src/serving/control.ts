@@ -21,10 +21,9 @@ function taking<Shape extends z.ZodRawShape>(
 
 function routes(phone: Phone): Map<string, Handler> {
   const { faults, log } = phone;
-  const plain = (['unplug', 'replug', 'lock', 'unlock', 'thaw', 'crash'] as const).map((name): [string, Handler] => [
-    `POST /faults/${name}`,
-    taking({}, () => faults[name]()),
-  ]);
+  const plain = (['unplug', 'replug', 'lock', 'unlock', 'thaw', 'crash', 'crashRunner', 'wedgeRunner'] as const).map(
+    (name): [string, Handler] => [`POST /faults/${name}`, taking({}, () => faults[name]())],
+  );
   const keyLoss = { rate: z.number().min(0).max(1), seed: z.int().optional() };
   return new Map([
     ['GET /log', () => ({ events: log.events, touches: log.touches, requests: log.requests })],
@@ -32,7 +31,11 @@ function routes(phone: Phone): Map<string, Handler> {
     ['GET /truth', () => phone.truth()],
     ['POST /reset', taking({}, () => phone.reset())],
     ['POST /faults/freeze', taking({ ms: duration }, ({ ms }) => faults.freeze(ms))],
-    ['POST /faults/banner', taking({ title: line, body: line, ms: duration }, (banner) => faults.banner(banner))],
+    ['POST /faults/reboot', taking({ ms: duration }, ({ ms }) => faults.reboot(ms))],
+    [
+      'POST /faults/banner',
+      taking({ app: line, title: line, body: line, ms: duration }, (banner) => faults.banner(banner)),
+    ],
     ['POST /faults/loseReply', taking({ path: line }, ({ path }) => faults.loseReply(path))],
     ['POST /faults/dropKeys', taking(keyLoss, ({ rate, seed }) => faults.dropKeys(rate, seed))],
     ...plain,

@@ -25,19 +25,21 @@ function wallpaper({ width, height }: Size): string {
 export function homeScreen(phone: Phone): View {
   const { display } = phone;
   const step = Math.floor((display.width - 24) / 4);
-  const icons = phone.spec.apps.map((app, index): View => ({
-    role: 'appIcon',
-    label: app.name,
-    frame: rect(
-      12 + (index % 4) * step + Math.round(step / 2) - 32,
-      display.safe.top + 24 + Math.floor(index / 4) * 100,
-      64,
-      86,
-    ),
-    paint: () =>
-      tile(app.icon, 64, app.colour) + drawText(app.name, 32, 77, { size: 12, colour: '#fff', align: 'middle' }),
-    onTap: () => phone.launch(app),
-  }));
+  const icons = phone.device.apps
+    .filter(({ hidden }) => !hidden)
+    .map((app, index): View => ({
+      role: 'appIcon',
+      label: app.name,
+      frame: rect(
+        12 + (index % 4) * step + Math.round(step / 2) - 32,
+        display.safe.top + 24 + Math.floor(index / 4) * 100,
+        64,
+        86,
+      ),
+      paint: () =>
+        tile(app.icon, 64, app.colour) + drawText(app.name, 32, 77, { size: 12, colour: '#fff', align: 'middle' }),
+      onTap: () => phone.launch(app),
+    }));
   return {
     role: 'page',
     name: 'home',
@@ -48,7 +50,28 @@ export function homeScreen(phone: Phone): View {
   };
 }
 
-export function lockScreen(display: Display): View {
+function passcodePad(phone: Phone, entered: string): View[] {
+  const { width } = phone.display;
+  const white = { colour: '#fff', align: 'middle' } as const;
+  const keys = [...'1234567890'].map((digit, index): View => {
+    const place = digit === '0' ? 10 : index;
+    return {
+      role: 'key',
+      label: digit,
+      frame: rect(Math.round(width / 2) - 138 + (place % 3) * 100, 290 + Math.floor(place / 3) * 92, 76, 76),
+      paint: () => box(76, 76, '#fff', 38, 'opacity="0.2"') + drawText(digit, 38, 38, { ...white, size: 32 }),
+      onTap: () => phone.enterDigit(digit),
+    };
+  });
+  return [
+    textView('Enter Passcode', 0, 160, width, { ...white, size: 22 }),
+    textView('•'.repeat(entered.length), 0, 210, width, { ...white, size: 32 }),
+    ...keys,
+  ];
+}
+
+export function lockScreen(phone: Phone): View {
+  const { display, passcodeEntry } = phone;
   const { width, height } = display;
   const white = { colour: '#fff', align: 'middle' } as const;
   return {
@@ -57,10 +80,13 @@ export function lockScreen(display: Display): View {
     frame: filling(display),
     solid: true,
     paint: () => wallpaper(display) + moved(width / 2 - 14, 84, icon('lock', 28, '#fff')),
-    children: [
-      textView(TIME, 0, 124, width, { ...white, size: 88, weight: 600 }),
-      textView('Swipe up to open', 0, height - 76, width, { ...white, size: 15 }),
-    ],
+    children:
+      passcodeEntry !== undefined
+        ? passcodePad(phone, passcodeEntry)
+        : [
+            textView(TIME, 0, 124, width, { ...white, size: 88, weight: 600 }),
+            textView('Swipe up to open', 0, height - 76, width, { ...white, size: 15 }),
+          ],
   };
 }
 

@@ -58,7 +58,7 @@ export function composeWindows(phone: Phone): View[] {
     const keyboard = keyboardView(front, display);
     if (keyboard) windows.push(window('keyboard', [keyboard], {}));
   } else {
-    const screen = phone.locked ? lockScreen(display) : homeScreen(phone);
+    const screen = phone.locked ? lockScreen(phone) : homeScreen(phone);
     windows.push(window(phone.spec.hardware.homeAppId, [screen], { system: true, opacity }));
   }
   windows.push(window('bars', systemBars(display, front ? COLOURS.ink : '#fff'), { system: true }));

@@ -18,8 +18,7 @@ function confirmDeletion(visit: Visit): void {
 
 export function profilePage(visit: Visit): Page {
   const { run, words, account, saved } = visit;
-  const { switches } = run.phone.preferences;
-  const reminders = `${run.app.id} reminders`;
+  const { device } = run.phone;
   return {
     name: 'profile',
     title: words.profile,
@@ -30,8 +29,8 @@ export function profilePage(visit: Visit): Page {
       if (account) column.note(account.email, { id: 'profile-email', lines: 2 });
       column.space(8);
       const toggle = {
-        value: switches.get(reminders) ?? false,
-        onChange: (on: boolean) => switches.set(reminders, on),
+        value: device.stored(run.app.id, 'reminders') === 'on',
+        onChange: (on: boolean) => device.store(run.app.id, 'reminders', on ? 'on' : 'off'),
       };
       column.rows([{ id: 'reminders', title: words.reminders, toggle }]);
       column.caption(words.savedTrails);

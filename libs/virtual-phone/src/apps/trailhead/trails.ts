@@ -47,15 +47,15 @@ export function trailRow(visit: Visit, trail: Trail): Row {
 
 /** The system asks once, in its own language, and remembers the answer across launches. */
 function askForLocation({ run }: Visit, answered: (allowed: boolean) => void): void {
-  const { permissions } = run.phone.preferences;
-  const permission = `${run.app.id} location`;
-  const earlier = permissions.get(permission);
+  const { device } = run.phone;
+  const earlier = device.permission(run.app.id, 'location');
   if (earlier !== undefined) return answered(earlier);
   const answering = (allowed: boolean) => (): void => {
-    permissions.set(permission, allowed);
+    device.setPermission(run.app.id, 'location', allowed);
     answered(allowed);
   };
   run.phone.showSystemAlert({
+    permission: 'location',
     title: 'Allow “Trailhead” to use your location?',
     message: 'Your location is used to find trails near you.',
     buttons: [
