@@ -1,0 +1,128 @@
+import { existsSync, mkdirSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join, resolve } from 'node:path';
+import { z } from 'zod';
+import { findOnPath, Program } from './programs/program.js';
+
+const USUAL_TIMEOUT_MS = 30_000;
+const IMAGE_MS = 300_000;
+
+/** go-ios logs JSON lines to standard error, with the cause under either name (cli_setup.go, main.go). */
+const logLineSchema = z.object({
+  level: z.string(),
+  msg: z.string(),
+  err: z.string().optional().catch(undefined),
+  error: z.string().optional().catch(undefined),
+});
+
+export class GoIosError extends Error {}
+
+function parseJson(line: string): unknown {
+  try {
+    return JSON.parse(line);
+  } catch {
+    return undefined;
+  }
+}
+
+function packagedBinary(name: string): string | undefined {
+  const os = process.platform === 'win32' ? 'windows' : process.platform;
+  const arch = process.arch === 'x64' ? 'amd64' : process.arch;
+  try {
+    const folder = dirname(createRequire(import.meta.url).resolve('go-ios/package.json'));
+    return [join(folder, 'dist', `go-ios-${os}-${arch}_${os}_${arch}`, name)].find((file) => existsSync(file));
+  } catch {
+    // The package is optional.
+    return undefined;
+  }
+}
+
+/** TAPYARD_GO_IOS, which may name a Node script; then the npm package's binary; then `ios` on the PATH. */
+export function findGoIos(env: NodeJS.ProcessEnv): string | undefined {
+  const name = process.platform === 'win32' ? 'ios.exe' : 'ios';
+  return env.TAPYARD_GO_IOS ? resolve(env.TAPYARD_GO_IOS) : (packagedBinary(name) ?? findOnPath(name, env));
+}
+
+/** The last thing that go-ios complained of at this level, or else the first line that is not its log's. */
+export function complaintIn(log: string[], level: 'ERROR' | 'WARN' = 'ERROR'): string {
+  const lines = log.map((line) => logLineSchema.safeParse(parseJson(line)).data);
+  const last = lines.findLast((line) => line?.level === level);
+  if (last) return [last.msg, last.err ?? last.error].filter(Boolean).join(': ');
+  return log.find((line, index) => line.trim() && !lines[index]) ?? 'it gave no reason';
+}
+
+export interface GoIosOptions {
+  dataDir: string;
+  /** USBMUXD_SOCKET_ADDRESS and TAPYARD_GO_IOS are read here. */
+  env: NodeJS.ProcessEnv;
+  udid: string;
+}
+
+export interface GoIosCall {
+  timeoutMs?: number;
+  /** Where this phone's tunnel agent listens, for a command that needs the tunnel. */
+  agentPort?: number;
+  /** A log message without which the command has failed. Some commands exit with 0 whatever happens. */
+  success?: string;
+  signal?: AbortSignal;
+}
+
+/** go-ios, bound to one phone. */
+export class GoIos {
+  constructor(private readonly options: GoIosOptions) {}
+
+  /** Gives the last line that it printed, as JSON; undefined if that is none. Fails with a `GoIosError`. */
+  async run(args: string[], call: GoIosCall = {}): Promise<unknown> {
+    const { timeoutMs = USUAL_TIMEOUT_MS, success, signal } = call;
+    signal?.throwIfAborted();
+    const program = this.spawn(args, call.agentPort);
+    const stop = (): void => void program.stop();
+    signal?.addEventListener('abort', stop);
+    const { code, output, timedOut } = await program.finish(timeoutMs);
+    signal?.removeEventListener('abort', stop);
+    if (timedOut) throw new GoIosError(`ios ${args[0]} did not end within ${Math.round(timeoutMs / 1000)} s`);
+    const lacksSuccess = success !== undefined && !program.log.some((line) => line.includes(success));
+    if (code !== 0 || lacksSuccess) throw new GoIosError(complaintIn(program.log));
+    return parseJson(output.trim().split('\n').at(-1) ?? '');
+  }
+
+  /** For a command that runs until it is stopped. */
+  start(args: string[], agentPort?: number): Program {
+    return this.spawn(args, agentPort).follow();
+  }
+
+  /** `devmode get` also says false when it could not ask (cmd_device_management.go). */
+  async hasDeveloperMode(signal?: AbortSignal): Promise<boolean> {
+    const answer = await this.run(['devmode', 'get'], { signal });
+    return z.object({ DeveloperModeEnabled: z.literal(true) }).safeParse(answer).success;
+  }
+
+  /** Mounts the developer disk image unless one is mounted. Without a path, go-ios downloads one and keeps it. */
+  async mountDiskImage(path?: string, signal?: AbortSignal): Promise<void> {
+    const args = path === undefined ? ['image', 'auto'] : ['image', 'mount', `--path=${path}`];
+    await this.run(args, { timeoutMs: IMAGE_MS, success: 'success mounting image', signal });
+  }
+
+  /** With port 0, a command finds no agent, and so never somebody else's. */
+  private spawn(args: string[], agentPort = 0): Program {
+    const { dataDir, env, udid } = this.options;
+    const file = findGoIos(env);
+    if (!file) throw new GoIosError('go-ios was not found. Install it, and name its binary in TAPYARD_GO_IOS');
+    // It writes keys and disk images into its working folder.
+    const cwd = join(dataDir, 'ios', 'go-ios');
+    mkdirSync(cwd, { recursive: true, mode: 0o700 });
+    return new Program({
+      file,
+      args: [...args, `--udid=${udid}`],
+      cwd,
+      env: {
+        ...env,
+        GO_IOS_AGENT_HOST: '127.0.0.1',
+        GO_IOS_AGENT_PORT: String(agentPort),
+        // The one would start an agent that outlives us, and the other opens a port.
+        ENABLE_GO_IOS_AGENT: undefined,
+        GO_IOS_PPROF: undefined,
+      },
+    });
+  }
+}

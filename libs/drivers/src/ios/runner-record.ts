@@ -1,0 +1,56 @@
+import { mkdir, readFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { z } from 'zod';
+
+const runnerRecordSchema = z.object({
+  /** Of the signed runner app, as it is installed: usually with `.xctrunner` at its end. */
+  bundleId: z.string().min(1),
+  /** The signed IPA's absolute path. */
+  ipa: z.string().min(1),
+  /** When its profile or certificate ends, whichever is first. */
+  expiresAt: z.iso.datetime({ offset: true }),
+  /** The phones that its profile names. Empty for a profile that serves every phone. */
+  udids: z.array(z.string()),
+  /** The user's own developer disk image. Without one, go-ios downloads it. */
+  diskImage: z.string().optional(),
+});
+
+/** What `tapyard setup` leaves for the host: the runner that it signed. */
+export type RunnerRecord = z.infer<typeof runnerRecordSchema>;
+
+export function runnerRecordPath(dataDir: string): string {
+  return join(dataDir, 'ios', 'runner.json');
+}
+
+/** The folder that holds the simulator build, as `WebDriverAgentRunner-Runner.app`. */
+export function simulatorRunnerFolder(dataDir: string): string {
+  return join(dataDir, 'ios', 'simulator-runner');
+}
+
+export function simulatorRunnerApp(dataDir: string): string {
+  return join(simulatorRunnerFolder(dataDir), 'WebDriverAgentRunner-Runner.app');
+}
+
+/** Undefined when there is none. A record that cannot be read is an error that names it. */
+export async function readRunnerRecord(dataDir: string): Promise<RunnerRecord | undefined> {
+  const path = runnerRecordPath(dataDir);
+  try {
+    return runnerRecordSchema.parse(JSON.parse(await readFile(path, 'utf8')));
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
+    throw new Error(`${path} cannot be read. Remove it, and run \`tapyard setup\`.`, { cause: error });
+  }
+}
+
+export async function writeRunnerRecord(dataDir: string, record: RunnerRecord): Promise<void> {
+  const path = runnerRecordPath(dataDir);
+  await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+  await writeFileAtomic(path, `${JSON.stringify(runnerRecordSchema.parse(record), undefined, 2)}\n`);
+}
+
+/** usbmuxd on Linux may leave out a UDID's hyphen, and Apple's portal may change its case. */
+export function isSignedFor({ udids }: RunnerRecord, udid: string): boolean {
+  const plain = (id: string): string => id.replaceAll('-', '').toLowerCase();
+  return udids.length === 0 || udids.some((listed) => plain(listed) === plain(udid));
+}
