@@ -1,5 +1,8 @@
 import type { Hardware } from '../model/hardware.js';
 
+export const PRODUCT_TYPE = 'VirtualIphone1,1';
+export const BUILD_VERSION = '22E240';
+
 export const IPHONE: Hardware = {
   model: 'Virtual iPhone',
   system: 'iOS',

@@ -1,16 +1,21 @@
 import { builtInApps } from '../apps/built-in.js';
 import { Camera } from '../model/camera.js';
 import { Phone } from '../model/phone.js';
-import { createControlServer } from '../serving/control.js';
 import { listenOnLoopback, type Listener } from '../serving/loopback.js';
+import { createIphoneControlServer } from './control.js';
+import { Device, type DeviceOptions } from './device.js';
 import { IPHONE } from './hardware.js';
 import { createMjpegServer } from './mjpeg.js';
 import { PROFILES, type ProfileName } from './profiles.js';
+import { Runner, RUNNER_APP, RUNNER_STATES, type RunnerAtStart } from './runner.js';
 import { readCapture } from './tree/capture.js';
 import { createWdaServer } from './wda/server.js';
 import { Wda } from './wda/wda.js';
 
-export interface VirtualIphoneOptions {
+const WDA_PORT = 8100;
+const MJPEG_PORT = 9100;
+
+export interface VirtualIphoneOptions extends DeviceOptions {
   name?: string;
   profile?: ProfileName;
   /** Each port is chosen by the system when it is 0 or missing. */
@@ -21,18 +26,36 @@ export interface VirtualIphoneOptions {
   stream?: boolean;
   /** The text of a WDA XML page source, to show as the only screen. */
   capture?: string;
+  /** Whether WebDriverAgent's runner is running (the default), only installed, or not even that. */
+  runner?: RunnerAtStart;
 }
 
 export interface VirtualIphone {
   wdaUrl: string;
   mjpegUrl?: string;
   controlUrl: string;
+  udid: string;
   phone: Phone;
+  /** What a virtual usbmuxd reaches. */
+  device: Device;
+  /** What `ios runwda` causes: a new runner, with no session and no wedge. Throws where a phone would refuse. */
+  startRunner(): void;
+  /** The owner's answers to "Trust This Computer?". `distrust` also ends every pairing. */
+  trust(): void;
+  distrust(): void;
   close(): Promise<void>;
 }
 
 export async function startVirtualIphone(options: VirtualIphoneOptions = {}): Promise<VirtualIphone> {
-  const { name = IPHONE.model, profile: profileName = 'instant', stream = true } = options;
+  const {
+    name = IPHONE.model,
+    profile: profileName = 'instant',
+    stream = true,
+    runner: runnerAtStart = 'running',
+  } = options;
+  if (!RUNNER_STATES.includes(runnerAtStart)) {
+    throw new Error(`The runner cannot be "${runnerAtStart}". Choose from ${RUNNER_STATES.join(', ')}.`);
+  }
   if (!Object.hasOwn(PROFILES, profileName)) {
     throw new Error(`There is no profile "${profileName}". Choose from ${Object.keys(PROFILES).join(', ')}.`);
   }
@@ -41,11 +64,18 @@ export async function startVirtualIphone(options: VirtualIphoneOptions = {}): Pr
   const phone = new Phone({
     name,
     hardware: capture?.hardware ?? IPHONE,
-    apps: builtInApps(IPHONE),
+    apps: [...builtInApps(IPHONE), ...(runnerAtStart === 'absent' ? [] : [RUNNER_APP])],
     animated: profile.animated,
     fixedScreen: capture,
   });
   const wda = new Wda(phone, new Camera(phone), profile, capture);
+  const runner = new Runner(wda, runnerAtStart);
+  const device = new Device(phone, runner, options);
+  const actions = {
+    startRunner: () => device.startRunner(),
+    trust: () => device.trust.decide('trusted'),
+    distrust: () => device.trust.decide('denied'),
+  };
 
   const listeners: Listener[] = [];
   const serve = async (...parameters: Parameters<typeof listenOnLoopback>): Promise<string> => {
@@ -54,16 +84,18 @@ export async function startVirtualIphone(options: VirtualIphoneOptions = {}): Pr
     return listener.url;
   };
   const close = async (): Promise<void> => {
-    wda.stopped = true;
+    device.close();
     phone.timeline.clear();
     await Promise.all(listeners.map((listener) => listener.close()));
   };
 
   try {
-    const wdaUrl = await serve(createWdaServer(wda), options.port ?? 0, phone.faults);
-    const mjpegUrl = stream ? await serve(createMjpegServer(wda), options.mjpegPort ?? 0, phone.faults) : undefined;
-    const controlUrl = await serve(createControlServer(phone), options.controlPort ?? 0);
-    return { wdaUrl, mjpegUrl, controlUrl, phone, close };
+    const wdaUrl = await serve(runner.listen(WDA_PORT, createWdaServer(wda)), options.port ?? 0, phone.faults);
+    const mjpegUrl = stream
+      ? await serve(runner.listen(MJPEG_PORT, createMjpegServer(wda)), options.mjpegPort ?? 0, phone.faults)
+      : undefined;
+    const controlUrl = await serve(createIphoneControlServer(phone, actions), options.controlPort ?? 0);
+    return { wdaUrl, mjpegUrl, controlUrl, udid: device.udid, phone, device, ...actions, close };
   } catch (error) {
     await close();
     throw error;

@@ -9,6 +9,7 @@ import { appRoutes } from './routes/apps.js';
 import { deviceRoutes } from './routes/device.js';
 import { elementRoutes } from './routes/elements.js';
 import { gestureRoutes } from './routes/gestures.js';
+import { pasteboardRoutes } from './routes/pasteboard.js';
 import { screenRoutes } from './routes/screen.js';
 import { sessionRoutes } from './routes/sessions.js';
 import { typingRoutes } from './routes/typing.js';
@@ -23,6 +24,7 @@ const ROUTES: Route[] = [
   alertRoutes,
   appRoutes,
   deviceRoutes,
+  pasteboardRoutes,
 ].flat();
 
 function asWdaError(error: unknown): WdaError {
@@ -99,8 +101,6 @@ class Exchange {
 }
 
 export function createWdaServer(wda: Wda): Server {
-  let mainThread = Promise.resolve();
-
   async function accept(request: IncomingMessage, response: ServerResponse): Promise<void> {
     response.setHeader('Server', 'WebDriverAgent/1.0');
     const refusal = bodyRefusal(request);
@@ -114,7 +114,7 @@ export function createWdaServer(wda: Wda): Server {
     const exchange = new Exchange(wda, request, response, body);
     if (exchange.route?.standalone) return exchange.run();
     exchange.failWhenSessionEnds();
-    mainThread = mainThread.then(() => exchange.run());
+    wda.enqueue(() => exchange.run());
   }
 
   // WDA never closes an idle connection.

@@ -33,10 +33,12 @@ function staleError(what: string, cause = ''): WdaError {
 
 /** WebDriverAgent's state, and the XCTest operations that its routes share. */
 export class Wda {
-  readonly settings: Settings;
+  settings: Settings;
   readonly springboard: Application;
   session?: Session;
-  stopped = false;
+  /** Counts the runner's exits. Work that began before one never goes on after it. */
+  private exits = 0;
+  private mainThread = Promise.resolve();
   private readonly trees = new WeakMap<Scene, Map<string, Element>>();
 
   constructor(
@@ -64,8 +66,27 @@ export class Wda {
     return Boolean(this.phone.systemAlert ?? this.phone.banner);
   }
 
-  spend(ms: number): Promise<void> {
-    return this.phone.timeline.spend(ms);
+  async spend(ms: number): Promise<void> {
+    const { exits } = this;
+    await this.phone.timeline.spend(ms);
+    if (exits !== this.exits) throw new Error('The runner has exited');
+  }
+
+  /** One job at a time, and none while the runner is wedged. */
+  enqueue(job: () => Promise<void>): void {
+    const { exits, phone } = this;
+    this.mainThread = this.mainThread.then(async () => {
+      while (exits === this.exits && phone.faults.runner === 'wedged') await sleep(POLL_MS, undefined, { ref: false });
+      if (exits === this.exits) await job();
+    });
+  }
+
+  /** The runner's process ends, and its session, settings and queue with it. The apps go on. */
+  exit(): void {
+    this.exits += 1;
+    this.mainThread = Promise.resolve();
+    this.session = undefined;
+    this.settings = initialSettings(this.phone.spec.hardware.portrait.width);
   }
 
   /** activeApplication in FBSession.m. A request without a session gets only its last step. */
@@ -164,6 +185,10 @@ export class Wda {
 
   private async waitWhile(busy: () => boolean, seconds: number): Promise<void> {
     const deadline = now() + seconds * 1000;
-    while (!this.stopped && now() < deadline && busy()) await sleep(POLL_MS, undefined, { ref: false });
+    const { exits } = this;
+    while (now() < deadline && busy()) {
+      await sleep(POLL_MS, undefined, { ref: false });
+      if (exits !== this.exits) throw new Error('The runner has exited');
+    }
   }
 }

@@ -27,6 +27,21 @@ const BODY_SIZES = new Map(
 /** XCUIApplicationState. */
 const STATE = { notRunning: 1, background: 3, foreground: 4 };
 
+/** XCUIProtectedResource, by the names that the phone has for its permissions. */
+const PROTECTED_RESOURCES = new Map([
+  [1, 'contacts'],
+  [2, 'calendar'],
+  [3, 'reminders'],
+  [4, 'photos'],
+  [5, 'microphone'],
+  [6, 'camera'],
+  [-0x40000000, 'bluetooth'],
+  [-0x40000002, 'location'],
+]);
+const Resource = z.object({
+  resource: z.number("The 'resource' argument must be set to a valid resource identifier (numeric value)."),
+});
+
 function launchOptions(launchArguments: string[]): LaunchOptions {
   const valueOf = (flag: string): string => launchArguments.find((_, at) => launchArguments[at - 1] === flag) ?? '';
   const bodySize = BODY_SIZES.get(valueOf('-UIPreferredContentSizeCategoryName'));
@@ -99,6 +114,21 @@ function openUrl({ wda, body }: Call): void {
   if (wda.phone.locked || !wda.phone.openUrl(url)) throw new Error(`The URL '${url}' could not be opened`);
 }
 
+async function launchUnattached({ wda, body }: OpenCall): Promise<void> {
+  await launch(wda, AppRequest.safeParse(body).data?.bundleId ?? '').catch(() => {
+    throw new Error('LSApplicationWorkspace failed to launch app');
+  });
+}
+
+/** It takes no bundle id: it acts on the app in front, which iOS ends when a permission is taken from it. */
+function resetAppAuth({ wda, session, body }: Call): void {
+  const permission = PROTECTED_RESOURCES.get(Resource.parse(body).resource);
+  const { bundleId } = wda.activeApplication(session);
+  if (!permission || wda.phone.device.permission(bundleId, permission) === undefined) return;
+  wda.phone.device.setPermission(bundleId, permission, undefined);
+  wda.phone.terminate(bundleId);
+}
+
 export const appRoutes: Route[] = [
   inSession('POST /wda/apps/launch', launchRoute),
   inSession('POST /wda/apps/activate', ({ wda, body }) => launch(wda, AppRequest.parse(body).bundleId)),
@@ -107,5 +137,7 @@ export const appRoutes: Route[] = [
   inSession('GET /wda/apps/list', activeApps),
   eitherWay('GET /wda/activeAppInfo', activeAppInfo),
   withoutSession('POST /wda/homescreen', ({ wda }) => wda.phone.goHome()),
+  withoutSession('POST /wda/apps/launchUnattached', launchUnattached),
+  inSession('POST /wda/resetAppAuth', resetAppAuth),
   inSession('POST /url', openUrl),
 ];

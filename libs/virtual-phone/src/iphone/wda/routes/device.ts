@@ -11,6 +11,14 @@ const ORIENTATIONS = new Map<string, Orientation>([
 const BUTTONS = ['home', 'volumeUp', 'volumeDown'] as const;
 /** Two presses of Home, a second's pause after each (XCUIDevice+FBHelpers.m). */
 const UNLOCK_MS = 2000;
+const UNLOCK_TIMEOUT_MS = 5000;
+/** UIDeviceBatteryState. */
+const BATTERY_STATE = { unplugged: 1, charging: 2, full: 3 };
+const coordinate = z.union(
+  [z.number(), z.string().transform((text) => Number.parseFloat(text) || 0)],
+  'Both latitude and longitude must be provided',
+);
+const Location = z.object({ latitude: coordinate, longitude: coordinate });
 
 async function rotate({ wda, body }: OpenCall): Promise<void> {
   const wanted = ORIENTATIONS.get(z.object({ orientation: z.string() }).parse(body).orientation.toUpperCase());
@@ -44,16 +52,38 @@ function deviceInfo({ wda }: OpenCall): unknown {
   };
 }
 
+/** WDA only presses Home, which leaves a phone with a passcode asking for it. */
+async function unlock({ wda }: OpenCall): Promise<void> {
+  const { phone } = wda;
+  if (!phone.locked) return;
+  await wda.spend(UNLOCK_MS);
+  phone.dismissLock();
+  if (phone.locked) await wda.spend(UNLOCK_TIMEOUT_MS);
+  if (phone.locked) throw new Error('Timed out while waiting until the screen gets unlocked');
+}
+
+function batteryInfo({ wda }: Call): unknown {
+  const { level, charging } = wda.phone.device.conditions.battery;
+  const powered = level < 100 ? BATTERY_STATE.charging : BATTERY_STATE.full;
+  // UIDevice's level is a 32-bit float.
+  return { level: Math.fround(level / 100), state: charging ? powered : BATTERY_STATE.unplugged };
+}
+
+function simulatedLocation({ wda }: OpenCall): unknown {
+  const { location } = wda.phone.device.conditions;
+  return location ? { ...location, altitude: 0 } : { latitude: null, longitude: null, altitude: null };
+}
+
 export const deviceRoutes: Route[] = [
   eitherWay('GET /wda/device/info', deviceInfo),
-  inSession('GET /wda/batteryInfo', () => ({ level: 1, state: 3 })),
+  inSession('GET /wda/batteryInfo', batteryInfo),
   eitherWay('GET /orientation', ({ wda }) => (wda.phone.orientation === 'portrait' ? 'PORTRAIT' : 'LANDSCAPE')),
   eitherWay('POST /orientation', rotate),
   inSession('POST /wda/pressButton', pressButton),
   eitherWay('GET /wda/locked', ({ wda }) => wda.phone.locked),
   eitherWay('POST /wda/lock', ({ wda }) => wda.phone.setLocked(true)),
-  eitherWay('POST /wda/unlock', async ({ wda }) => {
-    if (wda.phone.locked) await wda.spend(UNLOCK_MS);
-    wda.phone.setLocked(false);
-  }),
+  eitherWay('POST /wda/unlock', unlock),
+  eitherWay('GET /wda/simulatedLocation', simulatedLocation),
+  eitherWay('POST /wda/simulatedLocation', ({ wda, body }) => wda.phone.device.set('location', Location.parse(body))),
+  eitherWay('DELETE /wda/simulatedLocation', ({ wda }) => wda.phone.device.set('location', null)),
 ];
