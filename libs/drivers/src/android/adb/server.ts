@@ -1,0 +1,80 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { AdbServerClient, type AdbSocket } from '@yume-chan/adb';
+import { AdbServerNodeTcpConnector } from '@yume-chan/adb-server-node-tcp';
+import { type ListedDevice, parseDeviceList } from '../output/device-list.js';
+import { NotConnected, REMEDIES, within } from './link.js';
+import type { ServerAddress } from './server-address.js';
+import { dial, toConnection } from './streams.js';
+
+const ANSWER_MS = 10_000;
+const START_MS = 20_000;
+
+class Connector extends AdbServerNodeTcpConnector {
+  override async connect(): Promise<AdbServerClient.ServerConnection> {
+    return toConnection(await dial(this.spec));
+  }
+}
+
+/**
+ * An adb server. The library's own tracker drops the devices that most need a remedy, and its transport keeps every
+ * socket that it ever opened, so only its connections are used.
+ */
+export class AdbServer {
+  private readonly client: AdbServerClient;
+
+  constructor(readonly address: ServerAddress) {
+    this.client = new AdbServerClient(new Connector(address.connect));
+  }
+
+  /** Yields the whole list after each change. It throws when the server is not there, or no longer. */
+  async *track(signal: AbortSignal): AsyncGenerator<ListedDevice[]> {
+    const stream = await this.request('host:track-devices-l');
+    const hangUp = (): void => void stream.dispose();
+    signal.addEventListener('abort', hangUp);
+    try {
+      while (!signal.aborted) yield parseDeviceList(await stream.readString());
+    } finally {
+      signal.removeEventListener('abort', hangUp);
+      hangUp();
+    }
+  }
+
+  /** Goes by serial, because a restarted server hands out the old transport ids again, to any phone. */
+  async open(serial: string, service: string): Promise<AdbSocket> {
+    const stream = await this.request(`host:transport:${serial}`).catch(() => {
+      throw new NotConnected(REMEDIES.absent);
+    });
+    try {
+      await within(
+        ANSWER_MS,
+        stream.writeString(service).then(() => stream.readOkay()),
+      );
+      return { service, ...stream.release() };
+    } catch (error) {
+      await stream.dispose();
+      throw error;
+    }
+  }
+
+  /** As `adb connect`. Whether it worked shows in the list. */
+  async connectTo(address: string): Promise<void> {
+    await within(ANSWER_MS, this.client.wireless.connect(address)).catch(() => undefined);
+  }
+
+  /** Says whether it started. The server outlives this process, as it does any other client of adb. */
+  async start(adb: string, listen: string, env: NodeJS.ProcessEnv): Promise<boolean> {
+    const child = spawn(adb, ['-L', listen, 'start-server'], {
+      env,
+      stdio: 'ignore',
+      windowsHide: true,
+      timeout: START_MS,
+    });
+    await once(child, 'exit').catch(() => undefined);
+    return child.exitCode === 0;
+  }
+
+  private request(service: string): ReturnType<AdbServerClient['createConnection']> {
+    return this.client.createConnection(service, { signal: AbortSignal.timeout(ANSWER_MS) });
+  }
+}

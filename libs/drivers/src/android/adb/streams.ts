@@ -1,0 +1,70 @@
+import { once } from 'node:events';
+import { connect, type NetConnectOpts, type Socket } from 'node:net';
+import { Duplex } from 'node:stream';
+import type { AdbServerClient, AdbSocket } from '@yume-chan/adb';
+import { MaybeConsumable, ReadableStream } from '@yume-chan/stream-extra';
+import { within } from './link.js';
+
+const CONNECT_MS = 3000;
+const KEEP_ALIVE_MS = 5000;
+
+export async function dial(address: NetConnectOpts): Promise<Socket> {
+  const socket = connect({ ...address, noDelay: true, keepAlive: true, keepAliveInitialDelay: KEEP_ALIVE_MS });
+  // Its reader and its writer each learn of a failure by themselves.
+  socket.on('error', () => undefined);
+  try {
+    await within(CONNECT_MS, once(socket, 'connect'));
+    return socket;
+  } catch (error) {
+    socket.destroy();
+    throw error;
+  }
+}
+
+/** The connector in @yume-chan/adb-server-node-tcp leaves its reader waiting for ever when a socket is reset. */
+export function toConnection(socket: Socket): AdbServerClient.ServerConnection {
+  const chunks: AsyncIterator<Buffer, undefined> = socket[Symbol.asyncIterator]();
+  return {
+    readable: new ReadableStream<Uint8Array>({
+      async pull(controller) {
+        const { value } = await chunks.next().catch(() => ({ value: undefined }));
+        if (value) controller.enqueue(value);
+        else controller.close();
+      },
+      cancel: () => void socket.destroy(),
+    }),
+    writable: new MaybeConsumable.WritableStream<Uint8Array>({
+      write: (chunk) =>
+        new Promise((resolve, reject) => socket.write(chunk, (error) => (error ? reject(error) : resolve()))),
+    }),
+    closed: new Promise((resolve) => socket.once('close', () => resolve(undefined))),
+    close: () => void socket.destroy(),
+  };
+}
+
+export function hangUp(socket: AdbSocket): void {
+  Promise.resolve(socket.close()).catch(() => undefined);
+}
+
+/** An adb socket as Node's HTTP clients take it. */
+export function toDuplex(socket: AdbSocket): Duplex {
+  const reader = socket.readable.getReader();
+  const writer = socket.writable.getWriter();
+  return new Duplex({
+    allowHalfOpen: false,
+    read() {
+      reader.read().then(
+        ({ value }) => this.push(value ?? null),
+        (error: Error) => this.destroy(error),
+      );
+    },
+    write(chunk: Buffer, _encoding, done) {
+      writer.write(chunk).then(() => done(), done);
+    },
+    destroy(error, done) {
+      reader.cancel().catch(() => undefined);
+      hangUp(socket);
+      done(error);
+    },
+  });
+}

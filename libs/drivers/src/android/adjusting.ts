@@ -1,0 +1,76 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Point, type Rect, ToolError } from '#contract';
+import type { Driver } from '#engine';
+import { centre, contains, type Element, normalise, quote } from '#screen';
+
+type Hands = Pick<Driver, 'readScreen' | 'touch'>;
+
+const PRESS_MS = 40;
+/** A SeekBar's track stops this far short of its frame, to leave room for the thumb. */
+const TRACK_PADDING = 16;
+const WHEEL_INPUT = 'numberpicker_input';
+const STEP_MS = 1000;
+const POLL_MS = 50;
+const WHEEL_MS = 45_000;
+
+function tap(hands: Hands, point: Point): Promise<void> {
+  return hands.touch([[{ start: point, moves: [{ to: point, ms: PRESS_MS }] }]]);
+}
+
+/** The thumb jumps to a touch. Setting its progress instead would need its range, which no tree states. */
+function slide(hands: Hands, frame: Rect, share: number): Promise<void> {
+  const x = frame.x + TRACK_PADDING + share * (frame.width - 2 * TRACK_PADDING);
+  return tap(hands, { x, y: centre(frame).y });
+}
+
+async function wheelValue(hands: Hands, middle: Point): Promise<string> {
+  const { elements, alert } = await hands.readScreen();
+  const wheel = elements.findLast(
+    (element) => isWheel(element) && element.sight === 'visible' && contains(element.frame, middle),
+  );
+  if (!wheel)
+    throw new ToolError('stale', `The wheel ${alert ? 'was covered' : 'went away'} while it was being turned.`);
+  return wheel.value ?? wheel.texts[0] ?? '';
+}
+
+function isWheel({ native, ids }: Element): boolean {
+  return native.type.endsWith('NumberPicker') || ids.includes(WHEEL_INPUT);
+}
+
+/** A NumberPicker shows three rows, and a touch on the upper or lower one turns it by one. */
+async function step(hands: Hands, { frame, native }: Element, from: string, direction: number): Promise<string> {
+  const middle = centre(frame);
+  const rowHeight = native.type.endsWith('NumberPicker') ? frame.height / 3 : frame.height;
+  await tap(hands, { x: middle.x, y: middle.y + direction * rowHeight });
+  const deadline = performance.now() + STEP_MS;
+  for (;;) {
+    const value = await wheelValue(hands, middle);
+    if (value !== from || performance.now() >= deadline) return value;
+    await sleep(POLL_MS);
+  }
+}
+
+async function turn(hands: Hands, wheel: Element, wanted: string): Promise<void> {
+  const deadline = performance.now() + WHEEL_MS;
+  const isWanted = (value: string): boolean => `${normalise(value)} `.startsWith(`${normalise(wanted)} `);
+  let value = await wheelValue(hands, centre(wheel.frame));
+  const first = Number.parseFloat(wanted) < Number.parseFloat(value) ? -1 : 1;
+  for (const direction of [first, -first]) {
+    const seen = new Set<string>();
+    while (!isWanted(value) && !seen.has(value)) {
+      if (performance.now() >= deadline) {
+        throw new ToolError('timeout', `The wheel has come as far as ${quote(value)}. Call again to go on.`);
+      }
+      seen.add(value);
+      value = await step(hands, wheel, value, direction);
+    }
+  }
+  if (!isWanted(value))
+    throw new ToolError('not_found', `The wheel has no ${quote(wanted)}, and now shows ${quote(value)}.`);
+}
+
+export async function adjust(hands: Hands, element: Element, value: string | number): Promise<void> {
+  if (typeof value === 'number') return slide(hands, element.native.frame, value);
+  if (isWheel(element)) return turn(hands, element, value);
+  throw new ToolError('unsupported', 'That is a drop-down list. Tap it, and then tap the choice.');
+}

@@ -1,0 +1,77 @@
+import { type Enrolment, type Health, LIMITS, ToolError } from '#contract';
+import type { AttachedDevice, DeviceFacts } from '../attached-device.js';
+import type { AdbLink } from './adb/link.js';
+import { AndroidDriver } from './android-driver.js';
+import type { AndroidOptions } from './index.js';
+import { ResidentServer } from './resident/server.js';
+import { System } from './system.js';
+
+const LOCKED = 'It is locked. Unlock it, and set a dedicated phone\'s screen lock to "None".';
+
+/** What a phone says of itself, made fit for the farm's lists. */
+export function asName(text: string | undefined): string | undefined {
+  return text?.replace(/\p{C}/gu, '').trim().slice(0, LIMITS.nameCharacters) || undefined;
+}
+
+export class AndroidDevice implements AttachedDevice {
+  readonly facts: DeviceFacts;
+  readonly driver: AndroidDriver;
+  private readonly system: System;
+  private readonly server: ResidentServer;
+
+  constructor(
+    link: AdbLink,
+    private readonly identity: { serial: string; name?: string },
+    { noInstall, env = {}, say }: AndroidOptions,
+  ) {
+    const { serial, name = serial } = identity;
+    this.facts = { serial, name, platform: 'android', kind: serial.startsWith('emulator-') ? 'emulator' : 'physical' };
+    const isForbidden = noInstall ?? !['', '0', 'false'].includes(env.TAPYARD_ANDROID_NO_INSTALL ?? '');
+    this.system = new System(link);
+    this.server = new ResidentServer(this.system, isForbidden, (line) => say?.(`${this.facts.name}: ${line}`));
+    this.driver = new AndroidDriver(this.system, this.server);
+  }
+
+  get isEnrolled(): boolean {
+    return this.system.isEnrolled;
+  }
+
+  enrol(enrolment: Enrolment): void {
+    this.system.enrol(enrolment);
+  }
+
+  async probe(depth: 'light' | 'full'): Promise<Health> {
+    const { system } = this;
+    try {
+      await system.check('now');
+      if (depth === 'light') return { healthy: true };
+      await system.prepare();
+      const isOpen = system.isDedicated ? await system.unlock() : !(await system.isLocked());
+      if (!isOpen) return { healthy: false, reason: LOCKED };
+      this.server.reconsider();
+      await this.driver.exercise();
+      return { healthy: true };
+    } catch (error) {
+      if (error instanceof ToolError) return { healthy: false, reason: error.message };
+      throw error;
+    } finally {
+      this.noteFacts();
+    }
+  }
+
+  async close(): Promise<void> {
+    await this.server.close();
+    this.system.link.close();
+  }
+
+  private noteFacts(): void {
+    const { facts, system, identity } = this;
+    if (system.properties.size === 0) return;
+    const property = (name: string): string | undefined => asName(system.properties.get(name));
+    facts.kind = system.kind;
+    facts.model = property('ro.product.model');
+    facts.osVersion = property('ro.build.version.release');
+    const emulated = property('ro.boot.qemu.avd_name') ?? property('ro.kernel.qemu.avd_name');
+    facts.name = identity.name ?? emulated ?? facts.model ?? facts.serial;
+  }
+}

@@ -1,0 +1,82 @@
+import { randomUUID } from 'node:crypto';
+import { createRequire } from 'node:module';
+import { z } from 'zod';
+import { ToolError } from '#contract';
+import type { App } from '#engine';
+import { quote } from '#screen';
+import { refusal, type Shell } from '../adb/shell.js';
+
+/** A large app is compiled while it is installed, and Play Protect may stop to ask about it. */
+const INSTALL_EXTRA_MS = 120_000;
+
+/** By the codes in PackageManager.java. */
+const REMEDIES: [RegExp, string][] = [
+  [/UPDATE_INCOMPATIBLE/, 'The app is on the phone with another signature. Uninstall that one first.'],
+  [/VERSION_DOWNGRADE/, 'A newer version is on the phone. Uninstall it, or raise the versionCode.'],
+  [/INSUFFICIENT_STORAGE/, 'The phone has too little free storage.'],
+  [/OLDER_SDK/, "The app's minSdkVersion is above this phone's Android."],
+  [/DEPRECATED_SDK_VERSION/, "The app's targetSdkVersion is too low for this phone's Android."],
+  [/NO_MATCHING_ABIS/, "The app has no native code for this phone's processor."],
+  [/MISSING_SPLIT/, 'This is one part of a split app. Build a universal APK.'],
+  [/NO_CERTIFICATES/, 'The APK is not signed, or was changed after signing.'],
+  [/USER_RESTRICTED|ABORTED/, 'Turn on "Install via USB" in the developer options, and accept what the phone asks.'],
+  [/VERIFICATION/, 'Turn off "Verify apps over USB" in the developer options.'],
+];
+
+const manifestSchema = z.object({
+  package: z.string(),
+  application: z.object({ label: z.string().optional().catch(undefined) }).nullish(),
+});
+
+interface ApkReader {
+  open(file: string): Promise<{ readManifest(): Promise<unknown> }>;
+}
+
+/** Quoting keeps a word from the shell, but `pm` and `am` would still take one with a dash for an option. */
+export function checkAppId(id: string): string {
+  if (!/^[A-Za-z][\w.]*$/.test(id)) throw new ToolError('bad_params', `${quote(id)} is no Android package name.`);
+  return id;
+}
+
+export async function isInstalled(shell: Shell, id: string): Promise<boolean> {
+  return (await shell.read('pm', 'path', checkAppId(id))).startsWith('package:');
+}
+
+export async function checkInstalled(shell: Shell, id: string): Promise<void> {
+  if (!(await isInstalled(shell, id))) throw new ToolError('not_found', `${id} is not installed. See apps.`);
+}
+
+export async function describeApk(file: string): Promise<App> {
+  const reader = createRequire(import.meta.url)('@devicefarmer/adbkit-apkreader') as ApkReader;
+  try {
+    const { package: id, application } = manifestSchema.parse(await (await reader.open(file)).readManifest());
+    return { id, name: application?.label?.startsWith('resourceId:') ? undefined : application?.label };
+  } catch {
+    const hint = 'For an app bundle (.aab), make one with bundletool build-apks --mode=universal.';
+    throw new ToolError('bad_params', `That file is no APK, which is what an Android phone installs. ${hint}`);
+  }
+}
+
+export async function installApk(shell: Shell, file: string): Promise<void> {
+  const copy = `/data/local/tmp/tapyard-${randomUUID()}.apk`;
+  try {
+    await shell.push(file, copy);
+    // -t admits what Android Studio's Run button builds.
+    const { text } = await shell.run([['pm', 'install', '-r', '-t', copy]], { acts: true, extraMs: INSTALL_EXTRA_MS });
+    if (/^Success/m.test(text)) return;
+    const code = /INSTALL_\w+/.exec(text)?.[0];
+    const remedy = REMEDIES.find(([pattern]) => pattern.test(code ?? ''))?.[1] ?? quote(text);
+    throw new ToolError(
+      'not_actionable',
+      `no_action: The phone refused the install${code ? ` (${code})` : ''}. ${remedy}`,
+    );
+  } finally {
+    await shell.act('rm', '-f', copy).catch(() => undefined);
+  }
+}
+
+export async function removeApp(shell: Shell, id: string, what: 'uninstall' | 'clear'): Promise<void> {
+  await checkInstalled(shell, id);
+  const { text } = await shell.run([['pm', what, id]], { acts: true, extraMs: INSTALL_EXTRA_MS });
+  if (!/^Success/m.test(text)) throw refusal(text);
+}

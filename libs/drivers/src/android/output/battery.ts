@@ -1,0 +1,12 @@
+import type { DeviceStatus } from '#engine';
+
+/** BatteryManager.BATTERY_STATUS_CHARGING and BATTERY_STATUS_FULL */
+const ON_POWER = [2, 5];
+
+/** Reads `dumpsys battery`. */
+export function parseBattery(dump: string): DeviceStatus['battery'] {
+  const field = (name: string): number => Number(new RegExp(`^ +${name}: (\\d+)`, 'm').exec(dump)?.[1]);
+  const percent = Math.round((100 * field('level')) / field('scale'));
+  if (!Number.isFinite(percent) || /^ +present: false/m.test(dump)) return undefined;
+  return { percent, charging: ON_POWER.includes(field('status')) };
+}

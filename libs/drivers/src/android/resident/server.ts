@@ -1,0 +1,209 @@
+import type { Socket } from 'node:net';
+import type { Duplex } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Pool } from 'undici';
+import { z } from 'zod';
+import { LIMITS, ToolError } from '#contract';
+import { DeviceFault } from '#engine';
+import { quote } from '#screen';
+import { isWebDriverError, type Request, Unreachable, WebDriverClient } from '../../webdriver-client.js';
+import { MAY_HAVE_HAPPENED, refusal } from '../adb/shell.js';
+import { toDuplex } from '../adb/streams.js';
+import { lockedFault, type System } from '../system.js';
+import { installServer, SERVER_APP, TEST_APP } from './installing.js';
+import { settingsFor } from './settings.js';
+
+const OLDEST_API = 26;
+const HTTP_PORT = 6790;
+const STREAM_PORT = 7810;
+const START_MS = 30_000;
+const STATUS_MS = 2000;
+const POLL_MS = 100;
+/** A refused install may have shown a question on the phone, which should not come back every few seconds. */
+const RETRY_MS = 5 * 60_000;
+
+const INSTRUMENT = [
+  ...['am', 'instrument', '-w', '-e', 'disableAnalytics', 'true'],
+  // Otherwise TalkBack and password managers stop for as long as the server runs (ServerInstrumentation.java).
+  ...['-e', 'DISABLE_SUPPRESS_ACCESSIBILITY_SERVICES', 'true'],
+  `${TEST_APP}/androidx.test.runner.AndroidJUnitRunner`,
+];
+
+interface Run {
+  client: WebDriverClient;
+  connection: number;
+  isDedicated: boolean;
+  /** What `am instrument` printed, once it has ended. */
+  lastWords?: string;
+  stop(): void;
+}
+
+/** The server's own word that the app in front gives it no tree (AXWindowHelpers.java). */
+export function isAppSilent(error: unknown): boolean {
+  return isWebDriverError(error) && error.detail.includes('waiting for the root AccessibilityNodeInfo');
+}
+
+function isServerBroken(error: unknown): boolean {
+  return error instanceof DeviceFault || (isWebDriverError(error, 'unknown error') && !isAppSilent(error));
+}
+
+/** Keeps Appium's UiAutomator2 server running on one phone, and replaces it when it has crashed or wedged. */
+export class ResidentServer {
+  private run?: Run;
+  private starting?: Promise<void>;
+  private failure?: { reason: string; at: number };
+
+  constructor(
+    private readonly system: System,
+    private readonly isForbidden: boolean,
+    private readonly say: (line: string) => void,
+  ) {}
+
+  /** Undefined while the server runs or may be started. */
+  get whyAbsent(): string | undefined {
+    if (this.isForbidden) return 'TAPYARD_ANDROID_NO_INSTALL is set.';
+    if (!this.system.isEnrolled) return 'It is not enrolled.';
+    if (this.system.api < OLDEST_API) return 'The server needs Android 8 or later.';
+    return this.failure?.reason;
+  }
+
+  /** Between leases, a server that could not be had gets another chance. */
+  reconsider(): void {
+    if (this.failure && performance.now() - this.failure.at > RETRY_MS) this.failure = undefined;
+  }
+
+  /** Starts it if need be, and says whether it runs. */
+  async isUp(): Promise<boolean> {
+    return (await this.running()) !== undefined;
+  }
+
+  /** A request that changes nothing is repeated once on a new server. One that acts is, only if it was never sent. */
+  async request<Value>(request: Request, schema: z.ZodType<Value>, isRepeat = false): Promise<Value> {
+    const run = await this.running();
+    if (!run) throw new DeviceFault('reconnecting', `The phone's runner is gone. ${this.whyAbsent} Try again.`);
+    try {
+      return await run.client.inSession(request, schema);
+    } catch (error) {
+      if (isWebDriverError(error) && error.detail.includes('INJECT_EVENTS')) throw refusal(error.detail);
+      if (!isServerBroken(error)) throw error;
+      run.stop();
+      if (!isRepeat && (!request.acts || error instanceof Unreachable)) return this.request(request, schema, true);
+      if (!isWebDriverError(error)) throw error;
+      const fate = request.acts ? ` ${MAY_HAVE_HAPPENED}` : '';
+      throw new DeviceFault('not_answering', `The phone's runner failed: ${quote(error.detail)}.${fate}`);
+    }
+  }
+
+  get<Value>(path: string, schema: z.ZodType<Value>): Promise<Value> {
+    return this.request({ method: 'GET', path }, schema);
+  }
+
+  async act(path: string, body: object, extraMs = 0): Promise<void> {
+    await this.request({ method: 'POST', path, body, acts: true, extraMs }, z.unknown());
+  }
+
+  async checkCommands(): Promise<void> {
+    await this.get('/window/current/size', z.unknown());
+  }
+
+  /** Watching starts nothing. */
+  connectToStream(): Promise<Duplex> {
+    return this.run && this.run.lastWords === undefined
+      ? this.connect(STREAM_PORT)
+      : Promise.reject(new Error('It is not running.'));
+  }
+
+  /** Its ports are open to the phone's network, so it does not stay behind. */
+  async close(): Promise<void> {
+    const { run } = this;
+    this.failure = { reason: 'The host is shutting down.', at: Infinity };
+    run?.stop();
+    if (run) await this.forceStop().catch(() => undefined);
+  }
+
+  private async running(): Promise<Run | undefined> {
+    await this.system.prepare();
+    const { run, system } = this;
+    // The server reaches the screen through the `am` process, which ends with its adb connection. A server that has
+    // outlived it still answers /status.
+    const isSound = run && run.lastWords === undefined && run.connection === system.link.connection;
+    if (isSound && run.isDedicated === system.isDedicated) return run;
+    run?.stop();
+    this.run = undefined;
+    if (this.whyAbsent !== undefined) return undefined;
+    await (this.starting ??= this.start().finally(() => (this.starting = undefined)));
+    return this.run;
+  }
+
+  private async start(): Promise<void> {
+    const { system } = this;
+    const { connection } = system.link;
+    try {
+      await installServer(system.shell);
+      await this.forceStop();
+      this.run = await this.launch();
+    } catch (error) {
+      if (!(error instanceof ToolError)) throw error;
+      // Neither a cable nor a phone that has not been unlocked since it started is a reason to do without the server.
+      if (await system.isLocked()) throw lockedFault();
+      if (system.link.connection !== connection) throw error;
+      this.failure ??= { reason: error.message.replace(/^no_action: /, ''), at: performance.now() };
+      this.say(`The UiAutomator2 server cannot run, so the slower no-install path is used. ${this.failure.reason}`);
+      await this.forceStop();
+    }
+  }
+
+  private async launch(): Promise<Run> {
+    const { shell, link, isDedicated } = this.system;
+    const instrumentation = await shell.keep(...INSTRUMENT);
+    const client = new WebDriverClient(this.pool(), '', settingsFor(isDedicated));
+    const run: Run = {
+      client,
+      connection: link.connection,
+      isDedicated,
+      stop() {
+        run.lastWords ??= '';
+        instrumentation.stop();
+        void client.close();
+      },
+    };
+    void instrumentation.ended.then((text) => (run.lastWords ??= text));
+
+    const deadline = performance.now() + START_MS;
+    while (run.lastWords === undefined && performance.now() < deadline && !this.failure) {
+      const status = client.send({ method: 'GET', path: '/status', timeoutMs: STATUS_MS }, z.unknown());
+      if (
+        await status.then(
+          () => true,
+          () => false,
+        )
+      )
+        return run;
+      await sleep(POLL_MS);
+    }
+    const why = run.lastWords ? `ended at once: ${quote(run.lastWords)}` : 'did not come up';
+    run.stop();
+    throw new DeviceFault('not_answering', `The server ${why}.`);
+  }
+
+  private forceStop(): Promise<void> {
+    return this.system.shell.act('am', 'force-stop', SERVER_APP);
+  }
+
+  private async connect(port: number): Promise<Duplex> {
+    return toDuplex(await this.system.link.open(`tcp:${port}`));
+  }
+
+  private pool(): Pool {
+    return new Pool(`http://127.0.0.1:${HTTP_PORT}`, {
+      maxResponseSize: 2 * LIMITS.pageSourceBytes,
+      // The server drops a connection that has been idle for a minute (KeepAliveStateHandler.java).
+      keepAliveTimeout: 30_000,
+      connect: (_options, done) =>
+        void this.connect(HTTP_PORT).then(
+          (socket) => done(null, socket as Socket),
+          (error: Error) => done(error instanceof Unreachable ? error : new Unreachable(error), null),
+        ),
+    });
+  }
+}

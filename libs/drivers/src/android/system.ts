@@ -1,0 +1,128 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Enrolment, ToolError } from '#contract';
+import { DeviceFault } from '#engine';
+import type { AdbLink } from './adb/link.js';
+import { Shell } from './adb/shell.js';
+import { KEYCODES } from './keys.js';
+import { parseIsLocked, parseResumedApp, parseWindows, type Windows } from './output/windows.js';
+
+/** Android 7 brought the shell protocol and `cmd`. */
+const OLDEST_API = 24;
+const UNLOCK_MS = 2000;
+const POLL_MS = 200;
+
+export function lockedFault(): DeviceFault {
+  return new DeviceFault('locked', 'The phone is locked. Use unlock; if it has a passcode, a person must enter it.');
+}
+
+/** Android itself on one phone: what it is, whether it is up, and what its window manager knows. */
+export class System {
+  readonly shell: Shell;
+  properties = new Map<string, string>();
+  private enrolment?: Enrolment;
+  private knownOn?: number;
+  private preparedOn?: number;
+
+  constructor(readonly link: AdbLink) {
+    this.shell = new Shell(link);
+  }
+
+  get api(): number {
+    return Number(this.properties.get('ro.build.version.sdk'));
+  }
+
+  get isEnrolled(): boolean {
+    return this.enrolment !== undefined;
+  }
+
+  get isDedicated(): boolean {
+    return this.enrolment?.mode === 'dedicated';
+  }
+
+  get kind(): 'physical' | 'emulator' | 'virtual' {
+    if (this.properties.get('ro.tapyard.virtual') === '1') return 'virtual';
+    return isEmulator(this.properties) ? 'emulator' : 'physical';
+  }
+
+  enrol(enrolment: Enrolment): void {
+    if (enrolment.mode !== this.enrolment?.mode) this.preparedOn = undefined;
+    this.enrolment = enrolment;
+  }
+
+  /** Throws unless the phone is there and has finished starting. It changes nothing. */
+  async check(patience: 'patient' | 'now'): Promise<void> {
+    await this.link.reach(patience);
+    const { connection } = this.link;
+    if (this.knownOn === connection) return;
+    this.properties = await this.shell.properties();
+    if (this.api < OLDEST_API) throw new DeviceFault('unsupported', 'Tapyard needs Android 7 or later.');
+    // adbd answers long before the rest of Android does.
+    if (this.properties.get('sys.boot_completed') !== '1') {
+      throw new DeviceFault('reconnecting', 'The phone is still starting up. Try again in a moment.');
+    }
+    this.knownOn = connection;
+  }
+
+  /** Comes before every command. A dedicated phone that has been away may be dark, or behind its lock screen. */
+  async prepare(): Promise<void> {
+    await this.check('patient');
+    const { connection } = this.link;
+    if (this.preparedOn === connection) return;
+    if (this.isDedicated) {
+      // Some makers deny this to the shell. Such a phone is woken before each lease instead.
+      await this.shell.run([['svc', 'power', 'stayon', 'true']], { acts: false });
+      await this.unlock();
+    }
+    this.preparedOn = connection;
+  }
+
+  needs(api: number, version: number, what: string, instead: string): void {
+    if (this.api < api) throw new ToolError('unsupported', `${what} needs Android ${version} or later. ${instead}`);
+  }
+
+  async isLocked(): Promise<boolean> {
+    return parseIsLocked(await this.shell.read('dumpsys', 'window', 'policy'));
+  }
+
+  /** Where a passcode is set, `dismiss-keyguard` only brings up its pad. */
+  async unlock(): Promise<boolean> {
+    if (!(await this.isLocked())) return true;
+    await this.shell.act('input', 'keyevent', KEYCODES.wakeUp);
+    await this.shell.act('wm', 'dismiss-keyguard');
+    const deadline = performance.now() + UNLOCK_MS;
+    while (await this.isLocked()) {
+      if (performance.now() >= deadline) return false;
+      await sleep(POLL_MS);
+    }
+    return true;
+  }
+
+  async windows(): Promise<Windows> {
+    return parseWindows(await this.shell.read('dumpsys', 'window', 'windows'));
+  }
+
+  async resumedApp(): Promise<string | undefined> {
+    return parseResumedApp(await this.shell.read('dumpsys', 'activity', 'activities'));
+  }
+
+  /** A closing keyboard still has its window, and the input service can believe in one that has gone. */
+  async isKeyboardShowing(): Promise<boolean> {
+    const [service, { keyboard }] = await Promise.all([this.shell.read('dumpsys', 'input_method'), this.windows()]);
+    return service.includes('mInputShown=true') && keyboard !== undefined;
+  }
+
+  /** Null when it has never been set. */
+  async setting(table: 'system' | 'global', name: string): Promise<string | null> {
+    const { code, text } = await this.shell.run([['settings', 'get', table, name]], { acts: false });
+    if (code !== 0) throw new DeviceFault('not_answering', `The phone does not tell its setting ${name}.`);
+    return text === 'null' ? null : text;
+  }
+
+  putSetting(name: string, value: string | number): Promise<void> {
+    return this.shell.act('settings', 'put', 'system', name, value);
+  }
+}
+
+export function isEmulator(properties: Map<string, string>): boolean {
+  return properties.get('ro.kernel.qemu') === '1' || properties.get('ro.boot.qemu') === '1';
+}
