@@ -3,13 +3,13 @@ import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import type { AdbCredentialStore } from '@yume-chan/adb';
+import type { AdbCredentialStore, AdbPrivateKey } from '@yume-chan/adb';
 import writeFileAtomic from 'write-file-atomic';
 
 /** The host's own adb key, made when a phone first asks for one. */
 export function keyStoreIn(dataDir: string): AdbCredentialStore {
   const file = join(dataDir, 'adb-key.der');
-  const stored = () => ({ buffer: readFileSync(file), name: `tapyard@${hostname()}` });
+  const stored = (): AdbPrivateKey => ({ buffer: readFileSync(file), name: `tapyard@${hostname()}` });
   return {
     iterateKeys: () => (existsSync(file) ? [stored()] : []),
     async generateKey() {
