@@ -1,0 +1,97 @@
+import { createPrivateKey, X509Certificate } from 'node:crypto';
+import forge from 'node-forge';
+import { parse } from 'plist';
+import { z } from 'zod';
+import { SetupError } from './setup-error.js';
+
+const DAY_MS = 24 * 60 * 60 * 1000;
+const RENEWAL_DAYS = 30;
+
+/** A provisioning profile. The phone checks Apple's signature on it; here it is only read. */
+export interface Profile {
+  bytes: Buffer;
+  team: string;
+  /** A bundle id, or a prefix that ends in `*`. */
+  appId: string;
+  udids: string[];
+  certificates: X509Certificate[];
+  endsAt: Date;
+  isForDevelopment: boolean;
+}
+
+const contentSchema = z.object({
+  ExpirationDate: z.date(),
+  DeveloperCertificates: z.array(z.instanceof(Uint8Array)),
+  ProvisionedDevices: z.array(z.string()).default([]),
+  Entitlements: z.object({ 'application-identifier': z.string(), 'get-task-allow': z.boolean().default(false) }),
+});
+
+function bytesWithin({ value }: forge.asn1.Asn1): string {
+  return typeof value === 'string' ? value : value.map(bytesWithin).join('');
+}
+
+/** ContentInfo → [0] → SignedData → EncapsulatedContentInfo → [0], whose octets may come in pieces (RFC 5652). */
+function signedContent(cms: Buffer): string {
+  let node = forge.asn1.fromDer(cms.toString('binary'));
+  for (const index of [1, 0, 2, 1]) node = node.value[index] as forge.asn1.Asn1;
+  return Buffer.from(bytesWithin(node), 'binary').toString();
+}
+
+export function readProfile(bytes: Buffer): Profile {
+  try {
+    const content = contentSchema.parse(parse(signedContent(bytes)));
+    const [team = '', ...appId] = content.Entitlements['application-identifier'].split('.');
+    return {
+      bytes,
+      team,
+      appId: appId.join('.'),
+      udids: content.ProvisionedDevices,
+      certificates: content.DeveloperCertificates.map((der) => new X509Certificate(der)),
+      endsAt: content.ExpirationDate,
+      isForDevelopment: content.Entitlements['get-task-allow'],
+    };
+  } catch {
+    throw new SetupError('The profile cannot be read. Give an iOS App Development .mobileprovision file.');
+  }
+}
+
+/** As Apple spells it. usbmuxd on Linux may leave the hyphen out of the 24-digit form. */
+export function appleUdid(udid: string): string {
+  const digits = udid.replaceAll('-', '');
+  return digits.length === 24 ? `${digits.slice(0, 8)}-${digits.slice(8)}`.toUpperCase() : digits.toLowerCase();
+}
+
+export function sameUdid(one: string, other: string): boolean {
+  return appleUdid(one) === appleUdid(other);
+}
+
+export function listsPhone(profile: Profile, udid: string): boolean {
+  return profile.udids.some((listed) => sameUdid(listed, udid));
+}
+
+export function allowsBundleId({ appId }: Profile, bundleId: string): boolean {
+  return appId.endsWith('*') ? bundleId.startsWith(appId.slice(0, -1)) : bundleId === appId;
+}
+
+export function endOf(certificate: X509Certificate): Date {
+  return new Date(certificate.validTo);
+}
+
+/** Of the certificates that were issued for this key, the one that lasts longest. */
+export function certificateFor(privateKey: string, certificates: X509Certificate[]): X509Certificate | undefined {
+  const key = createPrivateKey(privateKey);
+  const own = certificates.filter((certificate) => certificate.checkPrivateKey(key));
+  return own.sort((one, other) => endOf(other).getTime() - endOf(one).getTime())[0];
+}
+
+export function hasEnded(end: Date): boolean {
+  return end.getTime() <= Date.now();
+}
+
+export function endsSoon(end: Date): boolean {
+  return end.getTime() - Date.now() <= RENEWAL_DAYS * DAY_MS;
+}
+
+export function day(date: Date): string {
+  return date.toISOString().slice(0, 10);
+}
