@@ -16,5 +16,7 @@ export default {
     ...Object.fromEntries(libraries),
     '^(\\.{1,2}/.*)\\.js$': '$1',
   },
+  // Most specs wait on a phone or a farm, so two at a time keep even two cores less than busy.
+  maxWorkers: 2,
   testTimeout: 120_000,
 };

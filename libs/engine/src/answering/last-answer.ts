@@ -14,7 +14,8 @@ export class LastAnswer {
   screen?: Screen;
   /** False once the phone has been acted on with no answer that shows the result. */
   isCurrent = false;
-  streamFrame?: Promise<Frame | undefined>;
+  /** The stream runs a little behind the tree, so either of the frames around the answer may be its likeness. */
+  streamFrames: Promise<Frame | undefined>[] = [];
   screenshot?: Frame;
   /** What the newest reading of the picture found, and that picture. */
   items?: { list: PictureItem[]; screenshot: Frame };
@@ -25,8 +26,7 @@ export class LastAnswer {
   record(screen: Screen, screenshot?: Buffer): void {
     this.screen = screen;
     this.isCurrent = true;
-    // The stream runs a little behind the tree, so its next frame is the better likeness.
-    this.streamFrame = this.stream.next();
+    this.streamFrames = [Promise.resolve(this.stream.latest), this.stream.next()];
     this.screenshot = screenshot && new Frame(screenshot);
   }
 

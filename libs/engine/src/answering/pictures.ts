@@ -65,7 +65,7 @@ async function findItems(hands: Hands, screen: Screen, screenshot: Buffer, ocr: 
 
 function describeItem({ ref, text, frame }: PictureItem): string {
   const { x, y } = centre(frame);
-  return text === undefined ? `${ref} region @${Math.round(x)},${Math.round(y)}` : `${ref} ${quote(text)}`;
+  return text === undefined ? `${ref} region at ${Math.round(x)},${Math.round(y)}` : `${ref} ${quote(text)}`;
 }
 
 function marksOf({ phone }: Hands, screen: Screen): { label: string; frame: Rect }[] {

@@ -1,5 +1,5 @@
 import { type Direction, type Point, type Target, type ToolArgs, ToolError } from '#contract';
-import { centre, contains, type Element, quote, resolveTarget, type Screen } from '#screen';
+import { centre, contains, quote, resolveTarget, type Screen } from '#screen';
 import type { Hands } from '../phone.js';
 import { find, withoutBanner } from '../touching/finding.js';
 import { bringForward, namesAnElement, reach } from '../touching/reaching.js';
@@ -80,10 +80,6 @@ async function travel(
   return { screen, moved: true, reachedEnd: false };
 }
 
-function isReachable(element: Element): boolean {
-  return element.sight === 'visible' && element.aim !== undefined;
-}
-
 async function scrollToTarget(hands: Hands, start: Screen, target: Target, given?: Direction): Promise<Outcome> {
   const { phone } = hands;
   if (!namesAnElement(target)) throw new ToolError('bad_params', 'to: "target" takes a ref, id, label or text.');
@@ -108,7 +104,7 @@ async function scrollToTarget(hands: Hands, start: Screen, target: Target, given
       `No ${describeTarget(target)} ${given ? `further ${given}` : 'in the whole list'}.`,
     );
   }
-  const found = await bringForward(hands, { screen, element: resolution.element }, isReachable);
+  const found = await bringForward(hands, { screen, element: resolution.element });
   if (found.element.sight !== 'visible') throw notActionable(phone, found.screen, found.element);
   const name = nameOf(phone, found.screen, found.element);
   return found.screen === start ? { waited: `${name} is in view.` } : { acted: `Scrolled to ${name}.` };

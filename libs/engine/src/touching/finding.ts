@@ -90,9 +90,12 @@ async function untilItStands({ phone, call }: Hands, resolve: (screen: Screen) =
 export async function find(hands: Hands, target: Target, prefer?: Role[]): Promise<Found> {
   const { phone, call } = hands;
   const resolve = (screen: Screen): Resolution => resolveTarget(screen, target, phone.refs, prefer);
-  // Words may match a banner by chance, so only a ref can mean one.
+  // Words may match a banner by chance, so they mean one only if the caller was shown it and gives them whole.
+  const sawBanner = phone.lastAnswer.isCurrent && phone.lastAnswer.screen?.banner !== undefined;
+  const { text, ...rest } = target;
+  const whole = text === undefined ? target : { ...rest, label: text };
   const meansBanner = (screen: Screen): boolean => {
-    const resolution = target.ref ? resolve(screen) : undefined;
+    const resolution = sawBanner ? resolveTarget(screen, whole, phone.refs) : undefined;
     return resolution?.kind === 'found' && isOnBanner(screen, resolution.element);
   };
 

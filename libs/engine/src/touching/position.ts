@@ -45,9 +45,12 @@ function treeChangedAt(point: Point, then: Screen, now: Screen): boolean {
 }
 
 async function pictureChangedAt({ phone }: Hands, point: Point, size: Size): Promise<boolean> {
-  const { streamFrame, screenshot } = phone.lastAnswer;
-  const [then, now] = [await streamFrame, phone.stream.latest];
-  if (then && now) return differsAround(point, size, then, now);
+  const { streamFrames, screenshot } = phone.lastAnswer;
+  const earlier = (await Promise.all(streamFrames)).filter((frame) => frame !== undefined);
+  const now = phone.stream.latest;
+  if (now && earlier.length > 0) {
+    return (await Promise.all(earlier.map((then) => differsAround(point, size, then, now)))).every(Boolean);
+  }
   return screenshot ? differsAround(point, size, screenshot, new Frame(await phone.driver.screenshot())) : false;
 }
 

@@ -32,14 +32,18 @@ const coaxKeyboard: Remedy = (hands, { screen }) => touchBesideKeyboard(hands, s
 function remediesFor({ screen, element }: Found): Remedy[] {
   if (element.sight === 'behind_alert' || (element.sight === 'covered' && screen.sheet)) return [];
   if (element.sight === 'under_keyboard') return [closeCoveringKeyboard, scrollTowards, coaxKeyboard];
-  if (element.sight === 'visible' && element.aim) return [];
   return screen.keyboard ? [scrollTowards, closeCoveringKeyboard, coaxKeyboard] : [scrollTowards];
 }
 
 /** Where a finger would land on the element now. The phone is asked only where geometry cannot decide. */
 async function aimAt({ phone }: Hands, element: Element): Promise<Point | undefined> {
-  if (element.sight !== 'visible' || !element.enabled || !element.aim) return undefined;
+  if (element.sight !== 'visible' || !element.aim) return undefined;
   return element.cover && (await phone.driver.isHittable?.(element)) === false ? undefined : element.aim;
+}
+
+/** A row that has slid almost wholly under a header is better scrolled clear than touched on its last sliver. */
+function peepsOut({ cover, frame, scrollers }: Element): boolean {
+  return cover !== undefined && scrollers.length > 0 && !contains(cover.frame, frame);
 }
 
 /** The same element after the screen has moved. An index or a relation could name another one by now. */
@@ -55,15 +59,16 @@ async function follow(hands: Hands, { screen: before, element }: Found): Promise
   throw new ToolError('stale', `${name} went away before it could be touched. Look again.`);
 }
 
-/** Tries each remedy for as long as it gets the element somewhere, until `isDone`. */
-export async function bringForward(hands: Hands, start: Found, isDone: (element: Element) => boolean): Promise<Found> {
+/** Tries each remedy for as long as it gets the element somewhere. Gives where a finger would land, if it now can. */
+export async function bringForward(hands: Hands, start: Found): Promise<Found & { point?: Point }> {
   const spent = new Set<Remedy>();
   const places = new Set<string>();
   const placeOf = ({ element }: Found): string => JSON.stringify([element.frame, element.sight]);
   let found = start;
   for (;;) {
     const remedy = remediesFor(found).find((candidate) => !spent.has(candidate));
-    if (!remedy || isDone(found.element)) return found;
+    const point = remedy && peepsOut(found.element) ? undefined : await aimAt(hands, found.element);
+    if (point || !remedy) return { ...found, point };
     places.add(placeOf(found));
     if (await remedy(hands, found)) found = await follow(hands, found);
     if (places.has(placeOf(found))) spent.add(remedy);
@@ -77,18 +82,19 @@ function reached(hands: Hands, { screen, element }: Found, point: Point): Reache
 /** Gets an element to where a finger can land on it, or says why it cannot be. A dry run moves nothing. */
 export async function reachElement(hands: Hands, start: Found, options: TouchOptions): Promise<Reached> {
   hands.checkTouchable(start.screen);
-  if (options.dry_run && start.element.enabled && remediesFor(start).length > 0 && start.element.scrollers.length > 0) {
-    const { name, ...rest } = reached(hands, start, centre(start.element.frame));
+  const { element: first } = start;
+  if (options.dry_run && first.enabled && !first.aim && first.scrollers.length > 0 && remediesFor(start).length > 0) {
+    const { name, ...rest } = reached(hands, start, centre(first.frame));
     return { ...rest, name: `${name}, after bringing it into view` };
   }
-  const canMove = !options.dry_run;
-  let found = canMove ? await bringForward(hands, start, () => false) : start;
+  let found: Found & { point?: Point } = options.dry_run
+    ? { ...start, point: await aimAt(hands, first) }
+    : await bringForward(hands, start);
   // A toast leaves, and a button is enabled once its form has been checked.
   const deadline = performance.now() + hands.patienceMs;
   for (;;) {
-    const { screen, element } = found;
-    const point = await aimAt(hands, element);
-    if (point) return reached(hands, found, point);
+    const { screen, element, point } = found;
+    if (point && element.enabled) return reached(hands, found, point);
     const middle = element.aim ?? centre(element.frame);
     if (options.force && contains({ x: 0, y: 0, ...screen.size }, middle)) return reached(hands, found, middle);
 
@@ -96,6 +102,7 @@ export async function reachElement(hands: Hands, start: Found, options: TouchOpt
     if (!mayPass || performance.now() >= deadline) throw notActionable(hands.phone, screen, element);
     await pause(QUIET_MS, hands.call.signal);
     found = await follow(hands, found);
+    found.point = await aimAt(hands, found.element);
   }
 }
 
@@ -104,6 +111,7 @@ export async function reach(hands: Hands, target: Target, options: TouchOptions,
   if (target.x !== undefined && target.y !== undefined) {
     const { screen, point } = await reachPosition(hands, target.x, target.y, options.force);
     const element = elementAt(screen, point);
+    if (element && !element.enabled && !options.force) throw notActionable(hands.phone, screen, element);
     const on = element ? `, on ${nameOf(hands.phone, screen, element)}` : '';
     return { screen, point, element, name: `at ${describePoint(point)}${on}` };
   }

@@ -1,5 +1,5 @@
 import { type Target, ToolError } from '#contract';
-import { describeElement, type Element, quote, type Resolution, type Screen } from '#screen';
+import { centre, describeElement, type Element, quote, type Resolution, type Screen } from '#screen';
 import type { Phone } from '../phone.js';
 
 const CANDIDATES_LISTED = 8;
@@ -27,9 +27,9 @@ export function nameOf(phone: Phone, screen: Screen, element: Element): string {
 export function listElements(phone: Phone, screen: Screen, elements: readonly Element[]): string {
   phone.refs.observe(screen);
   const lines = elements.slice(0, CANDIDATES_LISTED).map((element) => {
-    const { x, y, width, height } = element.frame;
-    const place = element.sight === 'visible' ? `@${Math.round(x + width / 2)},${Math.round(y + height / 2)}` : '';
-    return `\n${describeElement(element, phone.refs)} ${place || `(${element.sight})`}`;
+    const { x, y } = centre(element.frame);
+    const place = element.sight === 'visible' ? ` at ${Math.round(x)},${Math.round(y)}` : '';
+    return `\n${describeElement(element, phone.refs)}${place}`;
   });
   const more = elements.length - lines.length;
   return lines.join('') + (more > 0 ? `\n…and ${more} more` : '');
@@ -56,7 +56,8 @@ export function unresolved(
     }
     case 'not_found': {
       const hints = [`Nothing matches ${named}.`];
-      if (screen.alert) hints.push(`The alert ${quote(screen.alert.title)} is in front.`);
+      if (screen.sheet) hints.push('A sheet is in front.');
+      else if (screen.alert) hints.push(`The alert ${quote(screen.alert.title)} is in front.`);
       else if (screen.blind) hints.push('The tree leaves out what is drawn here: look with ocr.');
       else if (screen.scrollers.some(({ viewport, more }) => viewport && (more.before || more.after))) {
         hints.push('If it is further along the list, scroll with to: "target".');

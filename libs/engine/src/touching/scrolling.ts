@@ -1,14 +1,18 @@
 import type { Point, Rect } from '#contract';
-import { centre, contains, type Element, sameElement, type Screen, type Scroller } from '#screen';
+import { centre, contains, type Element, intersect, type Role, sameElement, type Screen, type Scroller } from '#screen';
 import type { Hands } from '../phone.js';
 import { dragAlong } from './gestures.js';
 
 /** A shorter drag could pass for a tap. */
 const SHORTEST_DRAG = 30;
 /** How much of a viewport one drag may cross. The rest keeps the finger off the edges, where the system listens. */
-export const LONGEST_DRAG_SHARE = 0.84;
+const LONGEST_DRAG_SHARE = 0.84;
 /** Where across the viewport a drag may run, in order of preference. */
 const LANES = [0.5, 0.3, 0.7, 0.12, 0.88, 0.03];
+
+const DRAGGABLE: Role[] = ['slider', 'picker', 'switch'];
+/** The bar or button around a pinned text reaches about this far past it. */
+const PINNED_MARGIN = 14;
 
 export type Axis = Scroller['axis'];
 export type OpenScroller = Scroller & { viewport: Rect };
@@ -32,12 +36,25 @@ function dragTakers(screen: Screen, scroller: OpenScroller): Rect[] {
   const inner = screen.scrollers.filter(
     ({ axis, frame, viewport }) => viewport && axis === scroller.axis && frame.width * frame.height < area,
   );
-  const controls = screen.elements.filter(({ role, sight, scrollers }) => {
-    if (sight !== 'visible') return false;
-    const floats = role !== 'text' && scrollers.length === 0;
-    return floats || ['slider', 'picker', 'switch'].includes(role);
-  });
+  const controls = screen.elements.filter(({ role, sight }) => sight === 'visible' && DRAGGABLE.includes(role));
   return [...inner, ...controls].map(({ frame }) => frame);
+}
+
+/** Moves a drag's start inwards until it is clear of what is pinned over the list, such as a header. */
+function clearOfPinned(screen: Screen, { viewport, axis }: OpenScroller, from: number): number {
+  const pinned = screen.elements
+    .filter(
+      ({ sight, scrollers, frame }) => sight === 'visible' && scrollers.length === 0 && intersect(frame, viewport),
+    )
+    .map(({ frame }) => span(frame, axis));
+  const isClear = (along: number): boolean =>
+    pinned.every(({ start, length }) => along < start - PINNED_MARGIN || along > start + length + PINNED_MARGIN);
+  const { start, length } = span(viewport, axis);
+  const middle = start + length / 2;
+  for (let along = from; Math.abs(along - middle) > PINNED_MARGIN; along += Math.sign(middle - along) * PINNED_MARGIN) {
+    if (isClear(along)) return along;
+  }
+  return isClear(middle) ? middle : from;
 }
 
 /**
@@ -53,15 +70,17 @@ export async function dragList(
   const { viewport, axis } = scroller;
   const { start, length } = span(viewport, axis);
   const reach = Math.max(SHORTEST_DRAG, Math.min(Math.abs(distance), length * LONGEST_DRAG_SHARE));
-  const travel = Math.sign(distance) * reach;
-  const from = start + length / 2 + travel / 2;
+  const heading = Math.sign(distance);
+  const to = start + length / 2 - (heading * reach) / 2;
+  const from = clearOfPinned(screen, scroller, to + heading * reach);
+  const travel = heading * Math.max(SHORTEST_DRAG, Math.abs(from - to));
 
   const takers = dragTakers(screen, scroller);
   const isFree = (lane: number): boolean => !takers.some((rect) => contains(rect, pointIn(viewport, axis, from, lane)));
   const lane = LANES.find(isFree) ?? 0.5;
   const gesture = dragAlong([pointIn(viewport, axis, from, lane), pointIn(viewport, axis, from - travel, lane)]);
   await hands.actOn(screen, (driver) => driver.touch(gesture));
-  return reach;
+  return Math.abs(travel);
 }
 
 /** The drag that would bring an element towards the middle of a list that holds it, outermost list first. */

@@ -8,7 +8,7 @@ import type { Focus } from './focus.js';
 /** One request's worth, so that a long text can be cancelled and shows progress. */
 const CHARACTERS_AT_ONCE = 300;
 /** A repair types in short pieces, so that one more dropped key costs little. */
-const CHARACTERS_PER_REPAIR = 16;
+const CHARACTERS_PER_REPAIR = 8;
 const REPAIRS_WITHOUT_PROGRESS = 6;
 
 /** How the text stands in the field. */
@@ -46,20 +46,46 @@ export class Entry {
     if (isHidden && this.held === '') return 'unread';
     // In a field of one line a line break is the return key, which must not be pressed twice.
     if (text.includes('\n') && !this.held.includes('\n')) return this.unrepaired(wanted);
-    if (isHidden && kept !== '') throw this.mismatch(wanted);
-    return this.repair(wanted, fits, kept === '');
+    if (!isHidden) return this.repair(wanted, kept === '');
+    if (kept !== '') throw this.mismatch(wanted);
+    return this.retypeHidden(wanted);
   }
 
-  private async repair(wanted: string, fits: (held: string) => boolean, caretAtEnd: boolean): Promise<Entered> {
-    const isHidden = this.field?.role === 'password';
+  /** Bullets do not show which key was lost, so the text goes in again in pieces, each counted as it arrives. */
+  private async retypeHidden(wanted: string): Promise<Entered> {
+    const characters = charactersOf(wanted);
+    await this.clear();
+    for (let done = 0, bullets = 0, fruitless = 0; done < characters.length;) {
+      const piece = characters.slice(done, done + (fruitless === 0 ? CHARACTERS_PER_REPAIR : 1));
+      const fits = (held: string): boolean => hasLengthOf(piece.join(''), held.slice(bullets));
+      await this.type(piece.join(''), 'careful');
+      if (!(await this.readBack(fits))) return 'field_gone';
+      if (fits(this.held)) {
+        [done, bullets, fruitless] = [done + piece.length, this.held.length, 0];
+        continue;
+      }
+      if (++fruitless === REPAIRS_WITHOUT_PROGRESS) throw this.mismatch(wanted);
+      while (this.held.length > bullets) {
+        // One backspace may take several bullets, so the count is read again.
+        const before = this.held;
+        await this.erase(piece.join('').length === piece.length ? before.length - bullets : 1);
+        if (!(await this.readBack((held) => held.length < before.length))) return 'field_gone';
+        if (this.held === before || this.held.length < bullets) throw this.mismatch(wanted);
+      }
+    }
+    return 'exact';
+  }
+
+  private async repair(wanted: string, caretAtEnd: boolean): Promise<Entered> {
+    const fits = (held: string): boolean => isSameText(wanted, held);
     let bestRemaining = Infinity;
     let repeats = 0;
     for (let fruitless = 0; fruitless < REPAIRS_WITHOUT_PROGRESS; fruitless++) {
       const before = this.held;
-      const mending = caretAtEnd && !isHidden ? mendingOf(wanted, before) : undefined;
+      const mending = caretAtEnd ? mendingOf(wanted, before) : undefined;
       if (mending) {
         if (mending.type.length < bestRemaining) [bestRemaining, fruitless] = [mending.type.length, 0];
-        if (mending.erase > 0) await this.hands.actOn(this.screen, (driver) => driver.erase(mending.erase));
+        if (mending.erase > 0) await this.erase(mending.erase);
         await this.type(charactersOf(mending.type).slice(0, CHARACTERS_PER_REPAIR).join(''), 'careful');
       } else {
         await this.clear();
@@ -68,10 +94,10 @@ export class Entry {
       }
       if (!(await this.readBack(fits))) return 'field_gone';
       if (fits(this.held)) return 'exact';
-      if (!isHidden && isPlainlyFormatted(wanted, this.held)) return 'formatted';
+      if (isPlainlyFormatted(wanted, this.held)) return 'formatted';
       // The same result again is the field's own rule, not a dropped key.
       repeats = this.held === before ? repeats + 1 : 0;
-      if (repeats >= (mending || isHidden ? 3 : 1)) return this.unrepaired(wanted);
+      if (repeats >= (mending ? 3 : 1)) return this.unrepaired(wanted);
     }
     throw this.mismatch(wanted);
   }
@@ -91,7 +117,11 @@ export class Entry {
   private async clear(): Promise<void> {
     const { hands, screen, held } = this;
     if (await hands.actOn(screen, (driver) => driver.clearFocusedField())) return;
-    await hands.actOn(screen, (driver) => driver.erase(charactersOf(held).length));
+    await this.erase(charactersOf(held).length);
+  }
+
+  private erase(count: number): Promise<void> {
+    return this.hands.actOn(this.screen, (driver) => driver.erase(count));
   }
 
   private async type(text: string, pace: 'fast' | 'careful'): Promise<void> {

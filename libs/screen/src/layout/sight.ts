@@ -25,6 +25,7 @@ type Effect = 'hides' | 'takes' | 'may_take';
 
 /** A finger is not aimed at a remnant thinner than this. */
 const NARROWEST_AIM = 8;
+const THINNEST_SLIVER = 3;
 const SWITCH_WIDTH = 52;
 
 export function viewOf(draft: Draft, scene: Scene): View {
@@ -55,8 +56,10 @@ export function viewOf(draft: Draft, scene: Scene): View {
 
   const reachable = reachableParts(draft, seen, scene.tree);
   const free = roomy(subtract(reachable, framesOf(effects.takes)), draft);
-  const [sure] = roomy(subtract(free, framesOf(effects.may_take)), draft);
-  const best = sure ?? free[0];
+  const undoubted = subtract(free, framesOf(effects.may_take));
+  const [sure] = roomy(undoubted, draft);
+  // The phone calls an element hittable if any sliver of it is, so a sliver is the only place that answer vouches for.
+  const best = sure ?? undoubted.find(({ width, height }) => Math.min(width, height) >= THINNEST_SLIVER) ?? free[0];
   if (!best) return { sight: 'visible', cover: reachable[0] && coverAt(centre(reachable[0]), effects.takes) };
   const aim = centre(best);
   if (crowded) return { sight: 'visible', aim, cover: { description: 'many other views', frame: shown } };

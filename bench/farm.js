@@ -1,0 +1,54 @@
+// A farm from the built CLI, and the official MCP client on it.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import { FarmClient } from '#client';
+
+export const TAPYARD = fileURLToPath(new URL('../bin/tapyard.js', import.meta.url));
+
+export async function until(check) {
+  for (const deadline = Date.now() + 60_000; !(await check()); await sleep(10)) {
+    if (Date.now() > deadline) throw new Error(`Never held: ${check}`);
+  }
+}
+
+export async function startFarm(...options) {
+  const folder = mkdtempSync(join(tmpdir(), 'tapyard-bench-'));
+  const env = { ...process.env, TAPYARD_DATA: join(folder, 'farm'), TAPYARD_URL: undefined, TAPYARD_TOKEN: undefined };
+  const children = [];
+  const start = (...args) =>
+    children.unshift(spawn(process.execPath, [TAPYARD, ...args], { env, stdio: ['ignore', 'ignore', 'inherit'] }));
+  const read = (file) => JSON.parse(readFileSync(join(env.TAPYARD_DATA, file), 'utf8'));
+
+  start('up', '--no-discover', '--port', '0', ...options);
+  await until(() => existsSync(join(env.TAPYARD_DATA, 'credentials.json')));
+  const credentials = read('credentials.json');
+  return {
+    folder,
+    env,
+    credentials,
+    client: new FarmClient(credentials),
+    start,
+    read,
+    async close() {
+      for (const child of children) if (child.kill()) await once(child, 'exit');
+      rmSync(folder, { recursive: true });
+    },
+  };
+}
+
+export async function connectMcp(url, token) {
+  const client = new Client({ name: 'bench', version: '1' });
+  const requestInit = { headers: { authorization: `Bearer ${token}` } };
+  await client.connect(new StreamableHTTPClientTransport(new URL(url), { requestInit }));
+  async function call(name, args = {}) {
+    const { content, isError = false } = await client.callTool({ name, arguments: args });
+    return { text: content.flatMap(({ text }) => text ?? []).join('\n'), isError };
+  }
+  return { client, call };
+}
