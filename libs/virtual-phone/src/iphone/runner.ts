@@ -59,6 +59,8 @@ export class Runner {
   stop(): void {
     this.running = false;
     this.wda.exit();
+    const { phone } = this.wda;
+    for (const { id } of phone.device.apps) if (isRunnerApp(id)) phone.terminate(id);
     for (const socket of this.sockets) socket.destroy();
   }
 }

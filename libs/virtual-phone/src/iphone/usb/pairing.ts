@@ -55,7 +55,8 @@ export function pairInAdvance(device: Device, systemBuid: string): () => Promise
     const certificate = await selfSignedCertificate();
     const privateKey = Buffer.from((await deviceKeys()).privateKey);
     const hostId = randomUUID().toUpperCase();
-    device.trust.hosts.set(hostId, await pairedHost(certificate, certificate));
+    const host = await pairedHost(certificate, certificate);
+    if (device.trust.answer === 'trusted') device.trust.hosts.set(hostId, host);
     return xmlPlist({
       DeviceCertificate: certificate,
       EscrowBag: randomBytes(32),

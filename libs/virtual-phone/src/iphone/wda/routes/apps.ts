@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { LaunchOptions } from '../../../model/app.js';
+import { isRunnerApp } from '../../runner.js';
 import { WdaError } from '../errors.js';
 import { eitherWay, inSession, withoutSession, type Call, type OpenCall, type Route } from '../route.js';
 import type { Wda } from '../wda.js';
@@ -79,16 +80,22 @@ async function launchRoute({ wda, session, body }: Call): Promise<void> {
   if (session.tested?.bundleId === request.bundleId) session.tested.expectedToRun = true;
 }
 
+/** WDA lives in the runner's app, so that always runs, and ending it ends WDA. */
+function isOwnApp({ phone }: Wda, bundleId: string): boolean {
+  return isRunnerApp(phone.installed(bundleId)?.id);
+}
+
 function terminate({ wda, session, body }: Call): boolean {
   const { bundleId } = AppRequest.parse(body);
   if (session.tested?.bundleId === bundleId) session.tested.expectedToRun = false;
+  if (isOwnApp(wda, bundleId)) wda.phone.faults.crashRunner();
   return wda.phone.terminate(bundleId);
 }
 
 function state({ wda, body }: Call): number {
   const { bundleId } = AppRequest.parse(body);
   if (bundleId === wda.foreground.bundleId || bundleId === wda.springboard.bundleId) return STATE.foreground;
-  return wda.phone.running(bundleId) ? STATE.background : STATE.notRunning;
+  return wda.phone.running(bundleId) || isOwnApp(wda, bundleId) ? STATE.background : STATE.notRunning;
 }
 
 /** Despite its name, the route lists the active apps, not the installed ones. */

@@ -1,8 +1,9 @@
+import type { Size } from '../../../model/geometry.js';
 import { COSTLY_ATTRIBUTES } from '../../tree/attributes.js';
 import type { Element } from '../../tree/element.js';
 import { jsonSource, xmlSource } from '../../tree/source.js';
 import { WdaError } from '../errors.js';
-import { eitherWay, Serialised, standalone, type OpenCall, type Route } from '../route.js';
+import { eitherWay, inSession, Serialised, standalone, type OpenCall, type Route } from '../route.js';
 
 /** The last page source made from each tree. A still screen keeps its tree. */
 const sources = new WeakMap<Element, { request: string; source: Serialised; elements: number }>();
@@ -59,7 +60,7 @@ function screens({ wda }: OpenCall): unknown {
   return [{ displayId: 1, isMain: true, scale, bounds, traits: 0 }];
 }
 
-async function windowSize({ wda, session }: OpenCall): Promise<unknown> {
+async function windowSize({ wda, session }: OpenCall): Promise<Size> {
   const { frame } = await wda.snapshot(wda.activeApplication(session), wda.profile.elementMs);
   return { width: frame.width, height: frame.height };
 }
@@ -70,4 +71,5 @@ export const screenRoutes: Route[] = [
   eitherWay('GET /wda/screen', screen),
   standalone(eitherWay('GET /wda/screens', screens)),
   eitherWay('GET /window/size', windowSize),
+  inSession('GET /window/rect', async (call) => ({ x: 0, y: 0, ...(await windowSize(call)) })),
 ];
