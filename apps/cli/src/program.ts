@@ -125,6 +125,26 @@ function declareFleet(program: Command): void {
     .action(lazily(fleet, 'endSession'));
 }
 
+function declareUploads(program: Command): void {
+  const uploading = (): Promise<typeof import('./uploading/commands.js')> => import('./uploading/commands.js');
+  program
+    .command('upload <file>')
+    .description('store a build or a picture on the farm, for install_app or media')
+    .option('--name <name>', "what tools call it; it replaces an upload of that name (default: the file's name)")
+    .addOption(option.farm())
+    .addOption(option.json())
+    .action(lazily(uploading, 'upload'));
+  program
+    .command('uploads')
+    .description('list the uploads')
+    .addOption(option.farm())
+    .addOption(option.json())
+    .action(lazily(uploading, 'listUploads'))
+    .command('remove <name>')
+    .description('remove an upload')
+    .action(lazily(uploading, 'removeUpload'));
+}
+
 function declareDriving(program: Command): void {
   withPhoneChoice(program.command('call <tool> [arguments...]'))
     .description('call a tool, with its arguments as one JSON object or as key=value')
@@ -181,6 +201,7 @@ export function buildProgram(): Command {
   declareFarmParts(program.commandsGroup('Run a farm:'));
   addSetupCommands(program.commandsGroup('Prepare phones:'));
   declareFleet(program.commandsGroup('Manage it:'));
+  declareUploads(program);
   declareDriving(program.commandsGroup('Drive a phone:'));
   declareFiles(program.commandsGroup('Work with files:'));
   return program;

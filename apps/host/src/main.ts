@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import type { Enrolment } from '#contract';
 import { attachBareWda } from '#drivers';
 import { Ocr } from '#vision';
@@ -6,7 +7,9 @@ import { Fleet } from './devices/fleet.js';
 import { Journal } from './journal/journal.js';
 import { Credential } from './link/credential.js';
 import { Link } from './link/link.js';
-import { uploadPicture } from './link/uploads.js';
+import { uploadPicture } from './link/pictures.js';
+import { UploadCache } from './uploads/upload-cache.js';
+import { Uploads } from './uploads/uploads.js';
 
 export interface HostOptions {
   /** The farm's address. */
@@ -21,6 +24,8 @@ export interface HostOptions {
   enrolment?: Enrolment;
   discover: boolean;
   say(this: void, line: string): void;
+  /** A tapyard command for this farm, ready to paste. */
+  commandLine(this: void, ...args: string[]): string;
 }
 
 export interface RunningHost {
@@ -41,6 +46,14 @@ export async function startHost(options: HostOptions): Promise<RunningHost> {
   }
 }
 
+function enrolmentAdvice(name: string, id: string, { commandLine }: HostOptions): string {
+  return [
+    `${name} is new, and is left alone until an admin enrols it. If it is kept for testing:`,
+    `  ${commandLine('devices', 'enrol', id, '--dedicated')}`,
+    "If it is someone's own phone, put --apps APP_ID in place of --dedicated.",
+  ].join('\n');
+}
+
 async function assemble(options: HostOptions, teardown: Teardown): Promise<Link> {
   const { dataDir, enrolment, say } = options;
   await lockFolder(dataDir, 'host', teardown);
@@ -51,18 +64,20 @@ async function assemble(options: HostOptions, teardown: Teardown): Promise<Link>
   teardown.add(() => journal.close());
   const ocr = new Ocr();
   teardown.add(() => ocr.close());
-  const fleet = new Fleet(enrolment, {
+  const fleet = new Fleet({
     dataDir,
     journal,
     ocr,
     say,
+    sayNew: (name, id) => say(enrolmentAdvice(name, id, options)),
+    uploads: new Uploads(options.url, credential, new UploadCache(join(dataDir, 'uploads'))),
     savePicture: (leaseId, jpeg) => uploadPicture(options.url, credential.token, leaseId, jpeg),
   });
   const link = new Link(options.url, credential, fleet, journal, say);
   teardown.add(() => link.close());
   teardown.add(() => fleet.close());
 
-  await Promise.all(options.wda.map((address) => fleet.add(attachBareWda(address))));
+  await Promise.all(options.wda.map((address) => fleet.attach({ enrolment }, attachBareWda(address))));
   await link.open();
   return link;
 }

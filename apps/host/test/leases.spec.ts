@@ -89,8 +89,7 @@ describe('joining', () => {
 describe('commands', () => {
   it('answers a repeated command from memory, across a reconnection', async () => {
     const first = await command(1, 'tap', tapSettings.args, { commandId: 'same' });
-    farm.socket.conn.close();
-    await until(() => farm.registrations.length === 2);
+    await farm.reconnect();
     expect(await command(1, 'tap', tapSettings.args, { commandId: 'same' })).toEqual(first);
     expect(phone.log.touches).toHaveLength(1);
   });
@@ -114,8 +113,7 @@ describe('commands', () => {
 
   it('stops its work when the farm has gone unheard for the grace time', async () => {
     farm.graceMs = 500;
-    farm.socket.conn.close();
-    await until(() => farm.registrations.length === 2);
+    await farm.reconnect();
     const waiting = command(1, 'run', {
       steps: [
         { tool: 'wait', seconds: 20 },

@@ -25,6 +25,7 @@ export async function startScriptedFarm() {
     url: '',
     joins: 0,
     mayEnrol: true,
+    enrolment: { mode: 'dedicated' },
     refusal: undefined,
     storesEvents: true,
     answersHeartbeats: true,
@@ -35,6 +36,11 @@ export async function startScriptedFarm() {
     entries: [],
     events: (type) => farm.entries.map(({ event }) => event).filter((event) => event.type === type),
     send: (name, message) => farm.socket.emitWithAck(name, message),
+    async reconnect() {
+      const { socket } = farm;
+      socket.conn.close();
+      await until(() => farm.socket !== socket);
+    },
     close: () => io.close(),
   };
   const hosts = io.of(HOST_NAMESPACE);
@@ -43,7 +49,7 @@ export async function startScriptedFarm() {
     socket.on('register', ({ devices }, ack) => {
       farm.socket = socket;
       farm.registrations.push(devices);
-      const welcomed = devices.map(({ serial }) => ({ serial, id: serial, enrolled: true, ...farm.holder }));
+      const welcomed = devices.map(({ serial }) => ({ serial, id: serial, enrolment: farm.enrolment, ...farm.holder }));
       ack({ devices: welcomed, heartbeatMs: 50, graceMs: farm.graceMs });
     });
     socket.on('heartbeat', (_, ack) => ack(farm.answersHeartbeats ? { ok: true } : { error: 'No database.' }));

@@ -3,6 +3,7 @@ import type { RequestListener } from 'node:http';
 import { NestFactory } from '@nestjs/core';
 import { ExpressAdapter } from '@nestjs/platform-express';
 import express from 'express';
+import { LIMITS } from '#contract';
 import { AppModule } from './app.module.js';
 import { LocalCredentials } from './auth/local-credentials.js';
 import { refuseForeignRequests } from './http/foreign-requests.js';
@@ -32,6 +33,8 @@ export async function serve(foundation: Foundation): Promise<void> {
 
   // Nothing is awaited after this, so whoever finds the file finds the server answering.
   await app.get(LocalCredentials).write(port.url);
+  // Node would cut off a build that takes more than five minutes to arrive.
+  port.server.requestTimeout = LIMITS.uploadSeconds * 1000;
   port.serve(routes as RequestListener);
   app.get(Cluster).attach(port.server);
   teardown.add(() => app.get(Cluster).hangUp(port.server));

@@ -36,7 +36,7 @@ describe('access', () => {
 
     expect(paths['/api/v1/runs/{id}'].get.parameters.map(({ required }) => required)).toEqual([true, false, false]);
     const upload = paths['/api/v1/host/leases/{leaseId}/artifacts/{name}'].put;
-    expect(upload.requestBody.content['image/*'].schema).toEqual({ type: 'string', format: 'binary' });
+    expect(upload.requestBody.content['application/octet-stream'].schema).toEqual({ type: 'string', format: 'binary' });
 
     const routes = Object.entries({ ...paths, '/mcp': { post: {} }, '/mcp/sessions/{id}': { post: {} } });
     const allowed = { none: [], session: [], host: [], join: [] };

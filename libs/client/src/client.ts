@@ -9,8 +9,10 @@ import type {
   Session,
   SessionRequest,
   ToolResult,
+  Upload,
+  UploadOffer,
 } from '#contract';
-import { type ClientOptions, Rest } from './rest.js';
+import { type ClientOptions, type Content, Rest } from './rest.js';
 
 interface Waiting {
   /** Seconds for which the farm may hold the answer until there is news. */
@@ -62,6 +64,23 @@ export class FarmClient {
   /** A tool's failure is a result with `isError`, and is not thrown. */
   callTool(sessionId: string, tool: string, args: Record<string, unknown>, signal?: AbortSignal): Promise<ToolResult> {
     return this.rest.json('POST', ['sessions', sessionId, 'tools', tool], { body: args, signal });
+  }
+
+  upload(name: string, content: Content, signal?: AbortSignal): Promise<Upload> {
+    return this.rest.json('PUT', ['uploads', name], { content, signal });
+  }
+
+  /** Sends to this client's own farm, whatever address the offer has for it. */
+  uploadOffered({ url }: UploadOffer, content: Content, signal?: AbortSignal): Promise<Upload> {
+    return this.rest.json('PUT', new URL(url).pathname.split('/').slice(3), { content, signal });
+  }
+
+  uploads(): Promise<Upload[]> {
+    return this.list(['uploads']);
+  }
+
+  async removeUpload(name: string): Promise<void> {
+    await this.rest.bytes('DELETE', ['uploads', name]);
   }
 
   startRun(request: RunRequest): Promise<Run> {

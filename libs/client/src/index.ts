@@ -1,3 +1,3 @@
 export { FarmClient } from './client.js';
 export { FarmError } from './farm-error.js';
-export type { ClientOptions, Fetch } from './rest.js';
+export type { ClientOptions, Content, Fetch } from './rest.js';

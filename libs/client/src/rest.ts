@@ -4,7 +4,13 @@ import { FarmError } from './farm-error.js';
 /** The part of `fetch` that the client uses. */
 export type Fetch = (
   url: string,
-  init: { method: string; headers: Record<string, string>; body?: string; signal?: AbortSignal },
+  init: {
+    method: string;
+    headers: Record<string, string>;
+    body?: string | AsyncIterable<Uint8Array>;
+    duplex: 'half';
+    signal?: AbortSignal;
+  },
 ) => Promise<{ status: number; arrayBuffer(): Promise<ArrayBuffer> }>;
 
 export interface ClientOptions {
@@ -13,9 +19,16 @@ export interface ClientOptions {
   fetch?: Fetch;
 }
 
+/** A file that is sent as it is read. */
+export interface Content {
+  bytes: number;
+  chunks: AsyncIterable<Uint8Array>;
+}
+
 interface Request {
   query?: Record<string, number | undefined>;
   body?: unknown;
+  content?: Content;
   signal?: AbortSignal;
 }
 
@@ -43,7 +56,11 @@ export class Rest {
     return answer as Answer;
   }
 
-  async bytes(method: string, path: string[], { query = {}, body, signal }: Request = {}): Promise<Uint8Array> {
+  async bytes(
+    method: string,
+    path: string[],
+    { query = {}, body, content, signal }: Request = {},
+  ): Promise<Uint8Array> {
     const { url, token, fetch: send = fetch } = this.options;
     if (path.some((segment) => /^\.{0,2}$/.test(segment))) {
       throw new FarmError('bad_params', 'An id or a name must not be empty, "." or "..".');
@@ -53,12 +70,22 @@ export class Rest {
       if (value !== undefined) target.searchParams.set(name, String(value));
     }
     const json = body === undefined ? undefined : JSON.stringify(body);
-    const headers = { authorization: `Bearer ${token}`, ...(json && { 'content-type': 'application/json' }) };
+    const headers = {
+      authorization: `Bearer ${token}`,
+      ...(json && { 'content-type': 'application/json' }),
+      ...(content && { 'content-type': 'application/octet-stream', 'content-length': String(content.bytes) }),
+    };
 
     let status: number;
     let bytes: Uint8Array;
     try {
-      const response = await send(target.href, { method, headers, body: json, signal });
+      const response = await send(target.href, {
+        method,
+        headers,
+        body: content?.chunks ?? json,
+        duplex: 'half',
+        signal,
+      });
       status = response.status;
       bytes = new Uint8Array(await response.arrayBuffer());
     } catch (error) {

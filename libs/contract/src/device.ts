@@ -21,7 +21,7 @@ export const deviceSchema = z.object({
   name: z.string(),
   platform: platformSchema,
   kind: deviceKindSchema,
-  state: z.enum(['new', 'ready', 'leased', 'cleaning', 'unhealthy', 'offline']),
+  state: z.enum(['new', 'preparing', 'ready', 'leased', 'cleaning', 'unhealthy', 'offline']),
   /** For any state but `ready`: why, and the remedy. */
   reason: z.string().optional(),
   model: z.string().optional(),

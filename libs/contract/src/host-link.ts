@@ -1,7 +1,7 @@
 // The link between a host and the control plane: one outbound socket.io connection, WebSocket only.
 // Times travel as durations, because the two clocks may differ.
 import { z } from 'zod';
-import { deviceKindSchema, enrolmentSchema, platformSchema } from './device.js';
+import { deviceKindSchema, type Enrolment, enrolmentSchema, platformSchema } from './device.js';
 import { errorCodeSchema } from './errors.js';
 import { fields, nameSchema } from './fields.js';
 import { LIMITS } from './limits.js';
@@ -45,6 +45,8 @@ export const deviceReportSchema = z.object({
   model: nameSchema.optional(),
   osVersion: nameSchema.optional(),
   health: healthSchema,
+  /** No full probe has ended since it was attached. Only an enrolled device is given one. */
+  preparing: z.boolean().optional(),
   /** Honoured only when the host joined with a token that may enrol. */
   enrolment: enrolmentSchema.optional(),
 });
@@ -56,7 +58,7 @@ export type Registration = z.infer<typeof registrationSchema>;
 
 export interface Welcome {
   /** `leaseId` is the device's live lease. The host drops any other that it holds up to `epoch`, and cleans up. */
-  devices: { serial: string; id: string; enrolled: boolean; epoch: number; leaseId?: string }[];
+  devices: { serial: string; id: string; enrolment?: Enrolment; epoch: number; leaseId?: string }[];
   heartbeatMs: number;
   /** How long the host may go on working unheard. The server waits longer before it gives a phone away. */
   graceMs: number;
@@ -146,6 +148,8 @@ export interface ServerToHost {
   attempt(order: AttemptOrder, ack: (answer: { accepted: true } | { accepted: false; reason: string }) => void): void;
   /** `id` is a command's or an attempt's. */
   cancel(request: { id: string }): void;
+  /** An admin enrolled one of the host's devices. The host registers again, and the welcome says how. */
+  enrolled(news: Record<string, never>): void;
   /** Stops the lease's work, cleans up and probes the device. It may be sent again. */
   release(lease: LeaseGrant, ack: (health: Health) => void): void;
 }

@@ -1,5 +1,6 @@
 export * from './device.js';
 export * from './errors.js';
+export { nameSchema } from './fields.js';
 export * from './geometry.js';
 export * from './host-link.js';
 export * from './limits.js';
@@ -14,3 +15,4 @@ export * from './tools/catalog.js';
 export * from './tools/declaration.js';
 export * from './tools/farm.js';
 export * from './tools/listing.js';
+export * from './upload.js';

@@ -6,6 +6,15 @@ export const LIMITS = {
   pageSourceBytes: 32 * 1024 * 1024,
   pageSourceDepth: 1000,
   pictureBytes: 16 * 1024 * 1024,
+  uploadBytes: 2 * 1024 * 1024 * 1024,
+  uploadsPerProject: 1000,
+  /** The longest that one upload may take. */
+  uploadSeconds: 3600,
+  /** How long a signed URL lets an upload begin. */
+  signedUrlSeconds: 900,
+  mediaBytes: 20 * 1024 * 1024,
+  mediaPerCall: 20,
+  networkSeconds: 1800,
   stepsPerScript: 5000,
   stepsPerRunCall: 200,
   scriptsPerRun: 1000,

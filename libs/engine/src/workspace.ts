@@ -1,8 +1,16 @@
-import type { Rect, Size } from '#contract';
-import type { Aspect } from './driver.js';
+import type { Rect, Size, Upload } from '#contract';
+import type { App, Aspect } from './driver.js';
 
 /** Something to do when the lease ends, so that the next one finds the phone as this one did. */
-export type Undo = { kind: 'restore'; aspect: Aspect; saved: unknown } | { kind: 'terminate'; app: string };
+export type Undo =
+  | { kind: 'restore'; aspect: Aspect; saved: unknown }
+  | { kind: 'terminate'; app: string }
+  /** An app that the farm installed has its data cleared or, where that cannot be done, is removed. */
+  | { kind: 'wipe'; app: string }
+  | { kind: 'remove_media'; name: string };
+
+/** What can be undone before the lease ends. */
+export type EarlyUndo = 'network' | 'media';
 
 /** How the engine reaches what the host and the farm keep. */
 export interface Workspace {
@@ -10,6 +18,16 @@ export interface Workspace {
   savePicture(jpeg: Buffer): Promise<string>;
   /** Called before the change that it undoes. */
   remember(undo: Undo): Promise<void>;
+  /** Carries out these undos now, and says how many there were. Once the lease has ended it does nothing. */
+  undoNow(what: EarlyUndo): Promise<number>;
+  /** Whether the phone is someone's own, and must never be wiped. */
+  isPersonal(): boolean;
+  /** @throws ToolError `not_found` */
+  findUpload(name: string, signal: AbortSignal): Promise<Upload>;
+  /** Brings an upload to the host's disk, where it stays while `use` runs. */
+  withFile<Result>(upload: Upload, signal: AbortSignal, use: (file: string) => Promise<Result>): Promise<Result>;
+  /** The app that a build would install. @throws ToolError `bad_params` */
+  appInBuild(file: string): Promise<App>;
   readText(screenshot: Buffer, screen: Size, signal: AbortSignal): Promise<PictureText[]>;
 }
 

@@ -23,6 +23,7 @@ CREATE TYPE "AttemptState" AS ENUM ('queued', 'running', 'passed', 'failed', 'in
 CREATE TABLE "Farm" (
     "id" TEXT NOT NULL,
     "sweptAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "signingKey" TEXT NOT NULL DEFAULT (gen_random_uuid())::text,
 
     CONSTRAINT "Farm_pkey" PRIMARY KEY ("id")
 );
@@ -82,6 +83,7 @@ CREATE TABLE "Device" (
     "model" TEXT,
     "osVersion" TEXT,
     "fault" TEXT,
+    "preparing" BOOLEAN NOT NULL DEFAULT false,
     "lostAt" TIMESTAMP(3),
     "mode" "EnrolmentMode",
     "apps" TEXT[] DEFAULT ARRAY[]::TEXT[],
@@ -181,6 +183,19 @@ CREATE TABLE "Step" (
     CONSTRAINT "Step_pkey" PRIMARY KEY ("attemptId","number")
 );
 
+-- CreateTable
+CREATE TABLE "Upload" (
+    "projectId" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "sessionId" TEXT,
+    "objectId" TEXT NOT NULL,
+    "sha256" TEXT NOT NULL,
+    "bytes" BIGINT NOT NULL,
+    "uploadedAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "Upload_pkey" PRIMARY KEY ("projectId","name")
+);
+
 -- CreateIndex
 CREATE INDEX "Token_sessionId_idx" ON "Token"("sessionId");
 
@@ -226,6 +241,9 @@ CREATE UNIQUE INDEX "Attempt_runId_position_key" ON "Attempt"("runId", "position
 -- CreateIndex
 CREATE INDEX "Step_picture_idx" ON "Step"("picture");
 
+-- CreateIndex
+CREATE INDEX "Upload_sessionId_idx" ON "Upload"("sessionId");
+
 -- AddForeignKey
 ALTER TABLE "Token" ADD CONSTRAINT "Token_projectId_fkey" FOREIGN KEY ("projectId") REFERENCES "Project"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
@@ -267,3 +285,9 @@ ALTER TABLE "Attempt" ADD CONSTRAINT "Attempt_leaseId_fkey" FOREIGN KEY ("leaseI
 
 -- AddForeignKey
 ALTER TABLE "Step" ADD CONSTRAINT "Step_attemptId_fkey" FOREIGN KEY ("attemptId") REFERENCES "Attempt"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Upload" ADD CONSTRAINT "Upload_projectId_fkey" FOREIGN KEY ("projectId") REFERENCES "Project"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Upload" ADD CONSTRAINT "Upload_sessionId_fkey" FOREIGN KEY ("sessionId") REFERENCES "Session"("id") ON DELETE SET NULL ON UPDATE CASCADE;

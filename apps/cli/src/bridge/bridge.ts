@@ -22,6 +22,7 @@ import { VERSION } from '../installation.js';
 import { describeFailure, UserError } from '../terminal/failure.js';
 import { interruption, whenAborted } from '../terminal/interruption.js';
 import { outputClosed, warn } from '../terminal/output.js';
+import { PATH_HINT } from '../uploading/own-files.js';
 import { Lease } from './lease.js';
 import { Relay } from './relay.js';
 
@@ -32,7 +33,10 @@ interface BridgeOptions extends FarmOptions, PhoneChoice {
 
 function listedTools(sets: string | undefined): Tool[] {
   try {
-    return toolsOfSets(sets).map(listTool) as Tool[];
+    const tools = toolsOfSets(sets).map((tool) =>
+      tool.uploads ? { ...tool, description: `${tool.description} ${PATH_HINT}` } : tool,
+    );
+    return tools.map(listTool) as Tool[];
   } catch (error) {
     throw error instanceof ToolError ? new UserError(error.message) : error;
   }

@@ -5,6 +5,7 @@ import { type OpenedSession, ToolError } from '#contract';
 import { connect, dataFolder, type FarmOptions, findFarm } from '../farm/credentials.js';
 import { describeWait, digestOf, type PhoneChoice, selectorOf } from '../farm/leasing.js';
 import { VERSION } from '../installation.js';
+import { uploadOwnFiles } from '../uploading/own-files.js';
 import { claimSessionName, type SessionName } from './session-name.js';
 
 /** Many MCP clients give up on a call after a minute, and the tool itself still has to run. */
@@ -41,6 +42,12 @@ export class Lease {
       if (this.link === link) this.link = undefined;
       throw new ToolError('not_connected', `The farm at ${farm} did not answer (${error.message}). Try again.`);
     });
+  }
+
+  /** The arguments with the agent's own files uploaded, and named in place of their paths. */
+  async withUploads(tool: string, args: Record<string, unknown>, caller: Caller): Promise<Record<string, unknown>> {
+    const { id: sessionId } = await this.granted(caller);
+    return uploadOwnFiles({ farm: connect(this.options), sessionId, signal: caller.signal }, tool, args);
   }
 
   /** Asks the farm whether the session is over. If it is, lets go of it and answers why. */

@@ -1,9 +1,10 @@
-import type { Client, RequestOptions } from '@modelcontextprotocol/client';
+import type { RequestOptions } from '@modelcontextprotocol/client';
 import type { CallToolResult, ReadResourceResult, ServerContext } from '@modelcontextprotocol/server';
 import { FarmError } from '#client';
-import { errorCodeSchema, errorResult, parseArguments, ToolError, toolNamed } from '#contract';
-import { describeFailure } from '../terminal/failure.js';
+import { errorCodeSchema, errorResult, parseArguments, ToolError, toolNamed, TOOLS } from '#contract';
+import { describeFailure, UserError } from '../terminal/failure.js';
 import { savePicture } from '../terminal/files.js';
+import { checkOwnFiles, PATH_HINT } from '../uploading/own-files.js';
 import type { Caller, Lease } from './lease.js';
 
 type Content = CallToolResult['content'][number];
@@ -11,7 +12,7 @@ type Content = CallToolResult['content'][number];
 /** The farm ends every call within its deadline. This only catches a farm that has vanished. */
 const BACKSTOP_MS = 3_600_000;
 /** They mean the same on any screen, unlike a touch that was aimed at the last session's. */
-const STARTS_AFRESH = ['look', 'apps', 'open_app', 'open_url'];
+const STARTS_AFRESH = ['look', 'apps', 'open_app', 'open_url', 'install_app'];
 
 /** Progress must rise, and it comes from two sources: the queue, then the farm. */
 function callerOf({ mcpReq }: ServerContext): Caller & { options: RequestOptions } {
@@ -46,6 +47,11 @@ function asToolError(error: unknown): ToolError {
   return new ToolError(errorCodeSchema.catch('not_connected').parse(code), text);
 }
 
+function failureOf(error: unknown): CallToolResult {
+  const { code, message } = asToolError(error);
+  return { content: [textBlock(errorResult(code, message).text)], isError: true };
+}
+
 /** Carries an agent's requests to the session that the lease holds. */
 export class Relay {
   constructor(
@@ -56,12 +62,16 @@ export class Relay {
   async callTool(name: string, args: Record<string, unknown>, context: ServerContext): Promise<CallToolResult> {
     try {
       // A call that cannot succeed leases no phone.
-      parseArguments(toolNamed(name), args);
+      parseArguments(toolNamed(name), await checkOwnFiles(name, args));
       const { content, isError } = await this.callOrStartAfresh(name, args, context);
-      return { content: content.map((block) => this.saveIfPicture(block)), isError };
+      const describesUploads =
+        name === 'tools' &&
+        !args.arguments &&
+        TOOLS.some((tool) => tool.uploads && (args.name ?? tool.name) === tool.name);
+      const hint = describesUploads ? [textBlock(PATH_HINT)] : [];
+      return { content: [...content.map((block) => this.saveIfPicture(block)), ...hint], isError };
     } catch (error) {
-      const { code, message } = asToolError(error);
-      return { content: [textBlock(errorResult(code, message).text)], isError: true };
+      return failureOf(error);
     }
   }
 
@@ -78,20 +88,27 @@ export class Relay {
     context: ServerContext,
   ): Promise<CallToolResult> {
     const caller = callerOf(context);
-    const send = (client: Client): Promise<CallToolResult> =>
-      client.callTool({ name, arguments: args }, caller.options).catch(() => {
+    const send = async (): Promise<CallToolResult> => {
+      const client = await this.lease.client(caller);
+      const named = await this.lease.withUploads(name, args, caller);
+      return client.callTool({ name, arguments: named }, caller.options).catch(() => {
         const doubt = toolNamed(name).effect === 'act' ? ' The call may have happened: look before trying again.' : '';
         throw new ToolError('not_connected', `The farm did not answer.${doubt}`);
       });
+    };
 
-    const result = await send(await this.lease.client(caller));
+    const result = await send().catch((error: unknown) => {
+      // An upload is the first to learn that the session is over.
+      if (!(error instanceof UserError) || error.code !== 'session_ended') throw error;
+      return failureOf(error);
+    });
     const reason = saysSessionEnded(result) ? await this.lease.checkEnded() : undefined;
     if (reason === undefined) return result;
     if (!STARTS_AFRESH.includes(name)) {
       const note = 'Your next call leases a phone anew by itself. Earlier refs are void: start with look or open_app.';
       return { ...result, content: [...result.content, textBlock(note)] };
     }
-    const fresh = await send(await this.lease.client(caller));
+    const fresh = await send();
     const note = `The last session is over. ${reason} A phone was leased anew, and earlier refs are void.`;
     return { ...fresh, content: [...fresh.content, textBlock(note)] };
   }

@@ -3,7 +3,7 @@ import { UserError } from '../terminal/failure.js';
 type Arguments = Record<string, unknown>;
 
 /** What follows these keys is text even when it looks like JSON, as in `text=007` or `label=true`. */
-const TEXT_KEYS = ['text', 'label', 'id', 'name', 'app', 'as', 'region', 'value'];
+const TEXT_KEYS = ['text', 'label', 'id', 'name', 'app', 'as', 'region', 'value', 'upload'];
 
 function parseJson(text: string): unknown {
   try {

@@ -30,11 +30,15 @@ async function ownSession(farm: FarmClient, options: CallOptions, stop: AbortSig
 export async function call(tool: string, words: string[], options: CallOptions): Promise<void> {
   const args = parseCallArguments(words);
   const farm = connect(options);
+  // Loading the tools' schemas takes longer than most calls, and only an argument with a slash can be a path.
+  const ownFiles = /[/\\]/.test(words.join()) ? await import('../uploading/own-files.js') : undefined;
+  await ownFiles?.checkOwnFiles(tool, args);
   // Found out before the phone is touched, since an action is not to be repeated for its picture.
   if (options.screenshots) mkdirSync(options.screenshots, { recursive: true });
   const stop = interruption();
   const session = options.session ?? (await ownSession(farm, options, stop));
-  const { isError, text, code, data, pictures } = await farm.callTool(session, tool, args, stop).catch((error) => {
+  const named = (await ownFiles?.uploadOwnFiles({ farm, sessionId: session, signal: stop }, tool, args)) ?? args;
+  const { isError, text, code, data, pictures } = await farm.callTool(session, tool, named, stop).catch((error) => {
     throw stop.aborted ? new UserError('Interrupted. The call may have taken effect.', 'timeout') : error;
   });
 

@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import { startHost } from '../../../host/src/main.js';
 import { dataFolder, findFarm } from '../farm/credentials.js';
 import { type EnrolmentChoice, enrolmentOf } from '../farm/leasing.js';
+import { pasteable } from '../installation.js';
 import { UserError } from '../terminal/failure.js';
 import { interruption, whenAborted } from '../terminal/interruption.js';
 import { print } from '../terminal/output.js';
@@ -31,6 +32,7 @@ export async function host(options: HostOptions): Promise<void> {
     enrolment: enrolmentOf(options),
     discover,
     say: print,
+    commandLine: (...args) => pasteable(...args, ...(process.env.TAPYARD_URL ? [] : ['--data', dataFolder({})])),
   });
   try {
     await Promise.race([running.stopped, whenAborted(interruption())]);

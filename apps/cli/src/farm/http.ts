@@ -1,5 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import { arrayBuffer } from 'node:stream/consumers';
+import { pipeline } from 'node:stream/promises';
 import type { Fetch } from '#client';
 
 const KEEP_ALIVE_MS = 15_000;
@@ -11,7 +12,10 @@ export const plainFetch: Fetch = async (url, { body, ...options }) => {
     const outgoing = request(url, options, resolve).on('error', reject);
     // Probes notice a farm that vanished during a long wait.
     outgoing.setSocketKeepAlive(true, KEEP_ALIVE_MS);
-    outgoing.end(body);
+    if (typeof body !== 'object') return void outgoing.end(body);
+    pipeline(body, outgoing).catch(reject);
+    // The farm may refuse a file before it has read it.
+    outgoing.on('response', (early) => early.on('end', () => outgoing.writableFinished || outgoing.destroy()));
   });
   return { status: response.statusCode ?? 0, arrayBuffer: () => arrayBuffer(response) };
 };

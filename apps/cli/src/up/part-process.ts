@@ -1,5 +1,6 @@
 // One part of a local farm, in a process of its own. It loads its code at once, starts when the supervisor sends its
 // options, and stops when the channel closes, which it also does when the supervisor is killed.
+import { pasteable } from '../installation.js';
 import { describeFailure } from '../terminal/failure.js';
 import { print } from '../terminal/output.js';
 import { type Addresses, type PartName, type PartOptions, type PartReport, STOPPING_MS } from './part.js';
@@ -20,7 +21,10 @@ const LOADERS: { [Name in PartName]: () => Promise<(options: PartOptions[Name]) 
   },
   async host() {
     const { startHost } = await import('../../../host/src/main.js');
-    return async (options) => ({ ...(await startHost({ ...options, say: print })), addresses: {} });
+    return async ({ farmFolder, ...options }) => {
+      const commandLine = (...args: string[]): string => pasteable(...args, '--data', farmFolder);
+      return { ...(await startHost({ ...options, say: print, commandLine })), addresses: {} };
+    };
   },
   async phone() {
     const { startVirtualIphone } = await import('#virtual-phone');

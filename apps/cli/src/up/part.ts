@@ -9,7 +9,7 @@ import { warn } from '../terminal/output.js';
 
 export interface PartOptions {
   server: ServerOptions;
-  host: Omit<HostOptions, 'say'>;
+  host: Omit<HostOptions, 'say' | 'commandLine'> & { farmFolder: string };
   phone: NonNullable<Parameters<typeof startVirtualIphone>[0]>;
 }
 export type PartName = keyof PartOptions;

@@ -84,6 +84,7 @@ class LocalFarm {
       joinToken: hostToken,
       name: HOST_NAME,
       dataDir: this.folder.hostDir,
+      farmFolder: this.folder.path,
       wda: phone ? [{ name: PHONE_NAME, url: phone.wdaUrl, mjpegUrl: phone.mjpegUrl }] : [],
       enrolment: phone && { mode: 'dedicated' },
       discover: this.options.discover,

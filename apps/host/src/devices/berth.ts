@@ -1,131 +1,218 @@
-import { type Health, type LeaseGrant, ToolError, type Welcome } from '#contract';
+import { isDeepStrictEqual } from 'node:util';
+import { type DeviceReport, type Enrolment, type Health, type LeaseGrant, ToolError, type Welcome } from '#contract';
 import type { AttachedDevice } from '#drivers';
-import type { Workspace } from '#engine';
-import type { Ocr } from '#vision';
-import type { Journal } from '../journal/journal.js';
 import { Lease } from '../leases/lease.js';
 import { Turns } from '../leases/turns.js';
 import { UndoList } from '../leases/undo-list.js';
+import { type HostServices, workspaceFor } from '../leases/workspace.js';
+import { Cable, NOT_ATTACHED } from './cable.js';
+import { reportOf } from './report.js';
 
 const PROBE_MS = 2000;
 /** An idle phone can lock itself or wedge, which only a full probe shows. */
 const PROBES_BETWEEN_FULL = 15;
 
-/** What all of a host's devices share. */
-export interface HostServices {
-  dataDir: string;
-  journal: Journal;
-  ocr: Ocr;
-  savePicture(this: void, leaseId: string, jpeg: Buffer): Promise<string>;
-  say(this: void, line: string): void;
+/** What is known of a device since it was last attached. */
+interface Stay {
+  /** Until its first light probe has ended, the farm is not told of it. */
+  health?: Health;
+  /** What the farm last said, and the device has been told. Without it the device gets nothing but light probes. */
+  enrolment?: Enrolment;
+  isWelcomed?: boolean;
+  hadFullProbe?: boolean;
+  /** As of the last probe, which may also have added to its facts. */
+  report?: DeviceReport;
 }
 
-/** One device's place on the host: who holds it, and whether it is fit for the next. */
+/** One device's place on the host: who holds it, and whether it is fit for the next. It outlasts an unplugging. */
 export class Berth {
-  health: Health = { healthy: false, reason: 'It has not been probed yet.' };
-  lease?: Lease;
+  private lease?: Lease;
   /** No lease up to this epoch may begin. */
   private closedEpoch = -1;
-  /** Until the farm has spoken, an unenrolled phone is left alone, and an enrolled one may be in a lease. */
+  /** Until the farm has spoken, the phone may be in a lease that began before this process did. */
   private isIdle = false;
-  private readonly turns = new Turns();
-  private readonly undoList: UndoList;
+  private stay: Stay = {};
   private probeTimer?: NodeJS.Timeout;
-  private isClosed = false;
+  private readonly turns = new Turns();
+  private readonly cable: Cable;
+  private readonly undoList: UndoList;
 
   constructor(
-    readonly device: AttachedDevice,
+    device: AttachedDevice,
     private readonly services: HostServices,
     private readonly onChange: () => void,
   ) {
-    this.undoList = new UndoList(services.dataDir, device.facts.serial);
+    this.cable = new Cable(device);
+    this.undoList = new UndoList(services.dataDir, device.facts.serial, this.cable.driver);
   }
 
-  async open(): Promise<void> {
-    this.health = await this.device.probe('light');
-    this.scheduleProbe(1);
+  get report(): DeviceReport | undefined {
+    return this.stay.report;
   }
 
-  /** The lease that `grant` names, begun now if it is new. Undefined if its time has passed. */
-  leaseFor(grant: LeaseGrant): Lease | undefined {
+  /** Resolves once the device can be reported. */
+  async attach(device: AttachedDevice): Promise<void> {
+    const stay: Stay = (this.stay = {});
+    this.cable.plug(device);
+    this.setHealth(stay, await this.probe('light'));
+    this.scheduleProbe(stay, 1);
+  }
+
+  /** A lease stays, and goes on if the phone comes back before the farm ends it. */
+  async detach(): Promise<void> {
+    this.stay = {};
+    clearTimeout(this.probeTimer);
+    await this.cable.unplug();
+  }
+
+  /** The lease that `grant` names, begun now if it is new. */
+  leaseFor(grant: LeaseGrant): Lease | ToolError {
     if (this.lease?.grant.leaseId === grant.leaseId) return this.lease;
-    if (grant.epoch <= this.closedEpoch || grant.epoch <= (this.lease?.grant.epoch ?? -1)) return undefined;
+    if (grant.epoch <= this.closedEpoch || grant.epoch <= (this.lease?.grant.epoch ?? -1)) {
+      return new ToolError('session_ended', 'Its lease on the phone has ended.');
+    }
+    if (!this.stay.isWelcomed) return new ToolError('not_connected', NOT_ATTACHED);
+    if (!this.stay.enrolment) return new ToolError('not_allowed', 'blocked: The phone has not been enrolled.');
     if (this.lease) void this.release(this.lease.grant.epoch);
 
-    const { savePicture, ocr, journal, say } = this.services;
-    const workspace: Workspace = {
-      savePicture: (jpeg) => savePicture(grant.leaseId, jpeg),
-      remember: (undo) => this.undoList.add(undo),
-      readText: (screenshot, screen, signal) => ocr.read(screenshot, screen, signal),
-    };
+    const { cable, turns, undoList, services } = this;
     this.isIdle = false;
-    this.lease = new Lease(grant, { driver: this.device.driver, turns: this.turns, workspace, journal, say });
-    return this.lease;
+    const lease: Lease = new Lease(grant, {
+      ...services,
+      turns,
+      driver: cable.driver,
+      begin: () => this.beginLease(),
+      workspace: workspaceFor(grant.leaseId, services, {
+        undoList,
+        isLive: () => this.lease === lease,
+        isPersonal: () => this.stay.enrolment?.mode !== 'dedicated',
+      }),
+    });
+    return (this.lease = lease);
+  }
+
+  cancel(id: string): void {
+    this.lease?.cancel(id);
+  }
+
+  stopWork(why: ToolError): void {
+    this.lease?.stopWork(why);
   }
 
   /** Ends the leases up to `epoch`, cleans up after them and probes the device. */
   async release(epoch: number): Promise<Health> {
     this.closedEpoch = Math.max(this.closedEpoch, epoch);
-    if (this.lease && this.lease.grant.epoch > epoch) return this.health;
-    this.lease?.end(new ToolError('session_ended', 'The session ended.'));
-    this.lease = undefined;
-    this.isIdle = true;
-    return this.turns.take(() => this.makeFit());
+    if (!this.lease || this.lease.grant.epoch <= epoch) {
+      this.lease?.end(new ToolError('session_ended', 'The session ended.'));
+      this.lease = undefined;
+      this.isIdle = true;
+      await this.turns.take(() => this.makeFit());
+    }
+    return this.report?.health ?? { healthy: false, reason: NOT_ATTACHED };
   }
 
-  /** Takes the farm's word on who holds the device. */
-  reconcile({ epoch, leaseId, enrolled }: Welcome['devices'][number]): void {
+  /** Takes the farm's word on whether the device is enrolled, and who holds it. */
+  reconcile({ id, epoch, leaseId, enrolment }: Welcome['devices'][number]): void {
+    const { stay, cable } = this;
+    if (!stay.health) return;
+    const isNewlyEnrolled = !stay.enrolment;
+    if (!enrolment && !stay.isWelcomed) this.services.sayNew(cable.device.facts.name, id);
+    if (enrolment && !isDeepStrictEqual(enrolment, stay.enrolment)) cable.device.enrol?.(enrolment);
+    stay.isWelcomed = true;
+    stay.enrolment = enrolment;
+    if (!enrolment) return;
+
     if (leaseId === undefined) {
-      if (enrolled && !this.isIdle) void this.release(epoch);
+      if (isNewlyEnrolled || !this.isIdle) void this.release(epoch);
       this.closedEpoch = Math.max(this.closedEpoch, epoch);
     } else if (this.lease && this.lease.grant.epoch < epoch) {
       void this.release(epoch - 1);
+    } else if (isNewlyEnrolled) {
+      const isInherited = !this.lease;
+      cable.resumeStream();
+      void this.turns.take(() => this.resumeLease(isInherited));
     }
   }
 
   async close(): Promise<void> {
-    this.isClosed = true;
-    clearTimeout(this.probeTimer);
     // The lease itself outlives this process, so nothing is undone.
     this.lease?.end(new ToolError('not_connected', 'The host is shutting down.'));
-    await this.device.close();
+    await this.detach();
   }
 
-  private async makeFit(): Promise<Health> {
+  private async beginLease(): Promise<void> {
+    if (!this.cable.isPlugged) throw new ToolError('not_connected', NOT_ATTACHED);
+    await this.cable.device.boot?.();
+    await this.undoList.noteNewLease();
+  }
+
+  /** The phone came back, or the host restarted, in the middle of a lease. */
+  private async resumeLease(isInherited: boolean): Promise<void> {
+    const { stay } = this;
+    if (!stay.enrolment) return;
+    this.setHealth(stay, await this.probe('full'), true);
+    // A network condition's clock and notice ended with the last process. What fails here is undone at release.
+    if (isInherited) await this.undoList.carryOutEarly('network').catch(() => undefined);
+  }
+
+  private async makeFit(): Promise<void> {
+    const { stay, undoList } = this;
+    if (!stay.enrolment) return;
+    const mayWipe = stay.enrolment.mode === 'dedicated';
     try {
-      await this.undoList.carryOut(this.device.driver);
-      return this.setHealth(await this.device.probe('full'));
+      // Undoing may need the runner, which only a full probe starts.
+      if (!undoList.isEmpty && !(stay.hadFullProbe && stay.health?.healthy)) await this.probe('full');
+      await undoList.carryOut({ mayWipe });
+      this.setHealth(stay, await this.probe('full'), true);
     } catch (error) {
-      return this.setHealth({
-        healthy: false,
-        reason: `Clean-up failed, and will be tried again. ${(error as Error).message}`,
-      });
+      const reason = `Clean-up failed, and will be tried again. ${(error as Error).message}`;
+      this.setHealth(stay, { healthy: false, reason }, true);
     }
   }
 
-  private scheduleProbe(count: number): void {
-    if (this.isClosed) return;
-    this.probeTimer = setTimeout(() => void this.probe(count).finally(() => this.scheduleProbe(count + 1)), PROBE_MS);
+  private async probe(depth: 'light' | 'full'): Promise<Health> {
+    try {
+      // A phone that was plugged in anew waits for the farm's word again.
+      const isAllowed = this.cable.isPlugged && (depth === 'light' || this.stay.enrolment);
+      return isAllowed ? await this.cable.device.probe(depth) : { healthy: false, reason: NOT_ATTACHED };
+    } catch (error) {
+      return { healthy: false, reason: `Its probe failed. ${(error as Error).message}` };
+    }
   }
 
-  private async probe(count: number): Promise<void> {
-    const needsFull = !this.health.healthy || count % PROBES_BETWEEN_FULL === 0;
-    if (this.isIdle && needsFull) {
-      await this.turns.take(async () => this.isIdle && this.makeFit());
+  private scheduleProbe(stay: Stay, count: number): void {
+    if (stay !== this.stay) return;
+    const next = (): void => this.scheduleProbe(stay, count + 1);
+    this.probeTimer = setTimeout(() => void this.watch(stay, count).finally(next), PROBE_MS);
+  }
+
+  private async watch(stay: Stay, count: number): Promise<void> {
+    const isFullDue = count % PROBES_BETWEEN_FULL === 0;
+    // The farm's news of an enrolment may be lost between its copies. Registering asks again.
+    if (isFullDue && !stay.enrolment) this.onChange();
+    const isFree = (): boolean => this.isIdle && stay.enrolment !== undefined;
+    if (isFree() && (isFullDue || !stay.health?.healthy)) {
+      await this.turns.take(async () => isFree() && this.makeFit());
       return;
     }
-    const health = await this.device.probe('light');
+    const health = await this.probe('light');
     // That it is there says nothing against a full probe that has failed meanwhile.
-    if (!health.healthy || !this.isIdle) this.setHealth(health);
+    if (!health.healthy || !isFree()) this.setHealth(stay, health);
   }
 
-  private setHealth(health: Health): Health {
-    const isNews = health.healthy !== this.health.healthy || health.reason !== this.health.reason;
-    this.health = health;
-    if (isNews && !this.isClosed) {
-      this.services.say(`${this.device.facts.name}: ${health.reason ?? 'healthy again.'}`);
-      this.onChange();
+  /** A probe that ends after the phone was unplugged says nothing of its next stay. */
+  private setHealth(stay: Stay, health: Health, isFull = false): void {
+    if (stay !== this.stay) return;
+    const [before, reported] = [stay.health ?? { healthy: true }, stay.report];
+    const isFirstFull = isFull && !stay.hadFullProbe;
+    stay.health = health;
+    stay.hadFullProbe ||= isFull;
+    const isNews = health.healthy !== before.healthy || health.reason !== before.reason;
+    if (isNews || (isFirstFull && health.healthy)) {
+      const well = stay.hadFullProbe ? 'ready.' : 'reachable.';
+      this.services.say(`${this.cable.device.facts.name}: ${health.reason ?? well}`);
     }
-    return health;
+    stay.report = reportOf(this.cable.device.facts, health, !stay.hadFullProbe);
+    if (!isDeepStrictEqual(stay.report, reported)) this.onChange();
   }
 }

@@ -13,34 +13,55 @@ import {
 } from '#contract';
 import type { AttachedDevice } from '#drivers';
 import type { Lease } from '../leases/lease.js';
-import { Berth, type HostServices } from './berth.js';
+import type { HostServices } from '../leases/workspace.js';
+import { Berth } from './berth.js';
+import { NOT_ATTACHED } from './cable.js';
 
-const NOT_ATTACHED = 'The phone is no longer attached to its host.';
+/** Where devices come from. */
+export interface Source {
+  /** What the host asks the farm to enrol them as. Without it they wait for an admin. */
+  enrolment?: Enrolment;
+}
 
 /** This host's devices, and the way from an order on the link to the lease that it is for. */
 export class Fleet {
   onChange?: () => void;
   private readonly berths = new Map<string, Berth>();
+  /** For each device that is attached now. */
+  private readonly sources = new Map<string, Source>();
+  private isClosed = false;
 
-  constructor(
-    private readonly enrolment: Enrolment | undefined,
-    private readonly services: HostServices,
-  ) {}
+  constructor(private readonly services: HostServices) {}
 
-  async add(device: AttachedDevice): Promise<void> {
-    const berth = new Berth(device, this.services, () => this.onChange?.());
-    this.berths.set(device.facts.serial, berth);
-    await berth.open();
-    if (!berth.health.healthy) this.services.say(`${device.facts.name}: ${berth.health.reason}`);
+  /** Resolves once the device can be reported. */
+  async attach(source: Source, device: AttachedDevice): Promise<void> {
+    const { serial, name } = device.facts;
+    const isTaken = (this.sources.get(serial) ?? source) !== source;
+    if (isTaken) this.services.say(`${name}: left alone, since another phone here has its serial, ${serial}.`);
+    if (isTaken || this.isClosed) return device.close();
+
+    const known = this.berths.get(serial);
+    if (known) this.unplug(known);
+    const berth = known ?? new Berth(device, this.services, () => this.onChange?.());
+    this.berths.set(serial, berth);
+    this.sources.set(serial, source);
+    await berth.attach(device);
+  }
+
+  detach(source: Source, serial: string): void {
+    const berth = this.berths.get(serial);
+    if (!berth || this.sources.get(serial) !== source || this.isClosed) return;
+    this.services.say(`${berth.report?.name ?? serial}: unplugged.`);
+    this.sources.delete(serial);
+    this.unplug(berth);
     this.onChange?.();
   }
 
   reports(): DeviceReport[] {
-    return Array.from(this.berths.values(), ({ device, health }) => ({
-      ...device.facts,
-      health,
-      enrolment: this.enrolment,
-    }));
+    return Array.from(this.sources).flatMap(([serial, { enrolment }]) => {
+      const report = this.berths.get(serial)?.report;
+      return report ? [{ ...report, enrolment }] : [];
+    });
   }
 
   reconcile({ devices }: Welcome): void {
@@ -64,7 +85,7 @@ export class Fleet {
   }
 
   cancel(id: string): void {
-    for (const { lease } of this.berths.values()) lease?.cancel(id);
+    for (const berth of this.berths.values()) berth.cancel(id);
   }
 
   async release({ serial, epoch }: LeaseGrant): Promise<Health> {
@@ -73,16 +94,19 @@ export class Fleet {
 
   stopWork(): void {
     const why = new ToolError('not_connected', 'The host lost the farm for too long, and stopped.');
-    for (const { lease } of this.berths.values()) lease?.stopWork(why);
+    for (const berth of this.berths.values()) berth.stopWork(why);
   }
 
   async close(): Promise<void> {
-    await Promise.all(Array.from(this.berths.values(), (berth) => berth.close()));
+    this.isClosed = true;
+    await Promise.allSettled(Array.from(this.berths.values(), (berth) => berth.close()));
+  }
+
+  private unplug(berth: Berth): void {
+    berth.detach().catch((error: Error) => this.services.say(`A phone could not be let go of: ${error.message}`));
   }
 
   private leaseFor(grant: LeaseGrant): Lease | ToolError {
-    const berth = this.berths.get(grant.serial);
-    if (!berth) return new ToolError('not_connected', NOT_ATTACHED);
-    return berth.leaseFor(grant) ?? new ToolError('session_ended', 'Its lease on the phone has ended.');
+    return this.berths.get(grant.serial)?.leaseFor(grant) ?? new ToolError('not_connected', NOT_ATTACHED);
   }
 }

@@ -22,6 +22,8 @@ export interface LeaseParts {
   workspace: Workspace;
   turns: Turns;
   journal: Journal;
+  /** Readies the device, in the turn of the lease's first work. */
+  begin(this: void): Promise<void>;
   say(this: void, line: string): void;
 }
 
@@ -32,6 +34,7 @@ export class Lease {
   private readonly running = new Map<string, AbortController>();
   private readonly results = new LRUCache<string, Promise<CommandResult>>({ max: RESULTS_REMEMBERED });
   private readonly cancelled = new ToolError('timeout', 'The call was cancelled.');
+  private isReadied = false;
 
   constructor(
     readonly grant: LeaseGrant,
@@ -97,7 +100,7 @@ export class Lease {
       if (hasBegun)
         return errorResult(code, `${message} What it had begun may have happened: look before repeating it.`);
       if (code !== 'timeout') return errorResult(code, message);
-      return errorResult('busy', 'The phone was still busy with an earlier call, and this one was not begun.');
+      return errorResult('busy', 'The phone was still starting, or busy with an earlier call. This one was not begun.');
     });
     // An onlooker's polling would drown the session's own calls.
     if (command.args.peek !== true) {
@@ -128,7 +131,10 @@ export class Lease {
     try {
       return await new Promise<Result>((resolve, reject) => {
         signal.addEventListener('abort', () => reject(signal.reason as Error));
-        const inTurn = this.parts.turns.take(() => {
+        const inTurn = this.parts.turns.take(async () => {
+          signal.throwIfAborted();
+          if (!this.isReadied) await this.parts.begin();
+          this.isReadied = true;
           signal.throwIfAborted();
           return task(signal);
         });

@@ -1,42 +1,112 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { DeviceFault, type Driver, type Undo } from '#engine';
 import { ToolError } from '#contract';
+import { DeviceFault, type Driver, type EarlyUndo, type Undo } from '#engine';
+
+interface Stored {
+  pending: Undo[];
+  /** Apps that the farm installed and that stayed. Any later lease may leave data in them. */
+  installed: string[];
+}
+
+const IS_EARLY: Record<EarlyUndo, (undo: Undo) => boolean> = {
+  network: (undo) => undo.kind === 'restore' && undo.aspect.kind === 'network',
+  media: (undo) => undo.kind === 'remove_media',
+};
+
+function subjectOf(undo: Undo): string {
+  return JSON.stringify({ ...undo, saved: undefined });
+}
+
+/** Says false for what the phone refuses, such as closing an app that is not installed. */
+async function isAccepted(work: Promise<unknown>): Promise<boolean> {
+  try {
+    await work;
+    return true;
+  } catch (error) {
+    if (error instanceof DeviceFault || !(error instanceof ToolError)) throw error;
+    return false;
+  }
+}
 
 /** What leases have changed on one device. It is kept on disk, so that a host that crashed still cleans up. */
 export class UndoList {
   private readonly file: string;
-  private list: Undo[];
+  private stored: Stored = { pending: [], installed: [] };
 
-  constructor(dataDir: string, serial: string) {
+  constructor(
+    dataDir: string,
+    serial: string,
+    private readonly driver: Driver,
+  ) {
     this.file = join(dataDir, `undo-${createHash('sha256').update(serial).digest('hex').slice(0, 16)}.json`);
-    this.list = existsSync(this.file) ? (JSON.parse(readFileSync(this.file, 'utf8')) as Undo[]) : [];
+    if (existsSync(this.file)) this.stored = JSON.parse(readFileSync(this.file, 'utf8')) as Stored;
+  }
+
+  get isEmpty(): boolean {
+    return this.stored.pending.length === 0;
   }
 
   /** Only the first change to a thing is kept, since that one knows how the lease found it. */
   async add(undo: Undo): Promise<void> {
-    const subject = (entry: Undo): string => JSON.stringify({ ...entry, saved: undefined });
-    if (this.list.some((entry) => subject(entry) === subject(undo))) return;
-    await writeFileAtomic(this.file, JSON.stringify([...this.list, undo]));
-    this.list.push(undo);
+    if (this.stored.pending.some((entry) => subjectOf(entry) === subjectOf(undo))) return;
+    await this.store({ pending: [...this.stored.pending, undo] });
   }
 
-  /** @throws DeviceFault with the list kept, when the device cannot be reached. */
-  async carryOut(driver: Driver): Promise<void> {
-    if (this.list.length === 0) return;
-    // Latest first, so that a phone is turned back while the app that allowed the turn is still in front.
-    for (const undo of this.list.toReversed()) {
-      try {
-        await (undo.kind === 'restore' ? driver.restore(undo.aspect, undo.saved) : driver.terminate(undo.app));
-      } catch (error) {
-        // What the phone refuses, such as closing an app that is not installed, must not keep it out of use.
-        if (error instanceof DeviceFault || !(error instanceof ToolError)) throw error;
-      }
+  async noteNewLease(): Promise<void> {
+    for (const app of this.stored.installed) await this.add({ kind: 'wipe', app });
+  }
+
+  /** @throws ToolError with the rest kept, when the phone fails or refuses one. */
+  async carryOutEarly(what: EarlyUndo): Promise<number> {
+    const due = this.stored.pending.filter(IS_EARLY[what]);
+    for (const undo of due) {
+      await this.undo(undo);
+      await this.drop(undo);
     }
-    await rm(this.file, { force: true });
-    this.list = [];
+    return due.length;
+  }
+
+  /** @throws DeviceFault with the rest kept, when the device cannot be reached. */
+  async carryOut({ mayWipe }: { mayWipe: boolean }): Promise<void> {
+    if (!mayWipe && this.stored.installed.length > 0) await this.store({ installed: [] });
+    // Latest first, so that a phone is turned back while the app that allowed the turn is still in front.
+    for (const undo of this.stored.pending.toReversed()) {
+      // What the phone refuses must not keep it out of use.
+      if (mayWipe || undo.kind !== 'wipe') await isAccepted(this.undo(undo));
+      await this.drop(undo);
+    }
+  }
+
+  private async undo(undo: Undo): Promise<unknown> {
+    switch (undo.kind) {
+      case 'restore':
+        return this.driver.restore(undo.aspect, undo.saved);
+      case 'terminate':
+        return this.driver.terminate(undo.app);
+      case 'remove_media':
+        return this.driver.removeMedia(undo.name);
+      case 'wipe':
+        return this.wipe(undo.app);
+    }
+  }
+
+  private async wipe(app: string): Promise<void> {
+    const isCleared = await isAccepted(this.driver.clearApp(app));
+    if (!isCleared) await isAccepted(this.driver.uninstall(app));
+    const others = this.stored.installed.filter((id) => id !== app);
+    await this.store({ installed: isCleared ? [...others, app] : others });
+  }
+
+  private drop(undo: Undo): Promise<void> {
+    return this.store({ pending: this.stored.pending.filter((entry) => entry !== undo) });
+  }
+
+  /** Private, since it may hold what was on the clipboard. Writes to one file happen in the order of the calls. */
+  private async store(change: Partial<Stored>): Promise<void> {
+    this.stored = { ...this.stored, ...change };
+    await writeFileAtomic(this.file, JSON.stringify(this.stored), { mode: 0o600 });
   }
 }

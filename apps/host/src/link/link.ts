@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { io } from 'socket.io-client';
-import { type Handshake, HOST_NAMESPACE, HOST_PROTOCOL, type Refusal, type Welcome } from '#contract';
+import { type Handshake, HOST_NAMESPACE, HOST_PROTOCOL, type Progress, type Refusal, type Welcome } from '#contract';
 import { StartupError } from '#lifecycle';
 import type { Fleet } from '../devices/fleet.js';
 import type { Journal } from '../journal/journal.js';
@@ -19,6 +19,7 @@ export class Link {
   private hasComplained = false;
   private isClosed = false;
   private onRegistered = (): void => undefined;
+  private readonly firstWelcome = new Promise<void>((resolve) => (this.onRegistered = resolve));
   private stop: (error: unknown) => void = () => undefined;
   readonly stopped = new Promise<void>((_, reject) => (this.stop = reject));
 
@@ -49,7 +50,7 @@ export class Link {
   /** Resolves once the farm knows the devices. */
   open(): Promise<void> {
     this.socket.connect();
-    return Promise.race([this.stopped, new Promise<void>((resolve) => (this.onRegistered = resolve))]);
+    return Promise.race([this.stopped, this.firstWelcome]);
   }
 
   async close(): Promise<void> {
@@ -73,17 +74,21 @@ export class Link {
 
   private serveOrders(): void {
     const { socket, fleet } = this;
+    // An order can arrive in one packet with the welcome, and be heard first.
+    const inOrder = (serve: () => void): void => void this.firstWelcome.then(serve);
     socket.on('command', (command, ack) => {
       // Progress that cannot be sent now is worth nothing later.
-      const result = fleet.command(command, (progress) => {
+      const report = (progress: Progress): void => {
         if (socket.connected) socket.emit('progress', { ...progress, commandId: command.commandId });
-      });
-      void result.then(ack);
+      };
+      inOrder(() => void fleet.command(command, report).then(ack));
     });
-    socket.on('attempt', (order, ack) => ack(fleet.attempt(order)));
-    socket.on('cancel', ({ id }) => fleet.cancel(id));
+    socket.on('attempt', (order, ack) => inOrder(() => ack(fleet.attempt(order))));
+    socket.on('enrolled', () => this.register());
+    socket.on('cancel', ({ id }) => inOrder(() => fleet.cancel(id)));
     socket.on('release', (lease, ack) => {
-      void fleet.release(lease).then(async (health) => {
+      void this.firstWelcome.then(async () => {
+        const health = await fleet.release(lease);
         // The farm learns what the lease did before it learns that the device is free.
         await this.events.flush();
         ack(health);

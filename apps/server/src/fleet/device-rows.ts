@@ -13,6 +13,7 @@ export interface DeviceRow {
   apps: string[];
   owner: string | null;
   fault: string | null;
+  preparing: boolean;
   epoch: number;
   isPresent: boolean;
   host: string;
@@ -24,7 +25,7 @@ export interface DeviceRow {
 export function readDevices(tx: Transaction): Promise<DeviceRow[]> {
   return tx.$queryRaw`
     SELECT d.id, d.name, d.platform, d.kind, d.model, d."osVersion", d.mode, d.apps, d.owner, d.fault, d.epoch,
-           d."lostAt" IS NULL AS "isPresent", h.name AS host, h."linkId" IS NOT NULL AS "isLinked", l.state AS lease
+           d.preparing, d."lostAt" IS NULL AS "isPresent", h.name AS host, h."linkId" IS NOT NULL AS "isLinked", l.state AS lease
     FROM "Device" d
     JOIN "Host" h ON h.id = d."hostId"
     LEFT JOIN "Lease" l ON l."deviceId" = d.id AND l.state <> 'released'
@@ -36,13 +37,18 @@ function conditionOf(row: DeviceRow): Pick<Device, 'state' | 'reason'> {
     return { state: 'offline', reason: `Its host ${row.host} is not connected. Start it, or check its network.` };
   }
   if (!row.isPresent) return { state: 'offline', reason: `Its host ${row.host} no longer sees it. Plug it back in.` };
-  if (!row.mode) return { state: 'new', reason: 'It is not used until an admin enrols it as dedicated or personal.' };
+  if (!row.mode) {
+    const reason = 'It is not used until an admin enrols it as dedicated or personal.';
+    return { state: 'new', reason: row.fault === null ? reason : `${reason} ${row.fault}` };
+  }
   if (row.lease === 'active') return { state: 'leased', reason: 'A session holds it until that ends or expires.' };
   if (row.lease === 'cleaning') return { state: 'cleaning', reason: 'Its host is cleaning up after the last session.' };
-  return row.fault === null ? { state: 'ready' } : { state: 'unhealthy', reason: row.fault };
+  if (row.fault !== null) return { state: 'unhealthy', reason: row.fault };
+  if (row.preparing) return { state: 'preparing', reason: 'Its host is checking that it takes commands.' };
+  return { state: 'ready' };
 }
 
-function enrolmentOf({ mode, apps }: DeviceRow): Enrolment | undefined {
+export function enrolmentOf({ mode, apps }: Pick<DeviceRow, 'mode' | 'apps'>): Enrolment | undefined {
   if (!mode) return undefined;
   return mode === 'personal' ? { mode, apps } : { mode };
 }

@@ -9,7 +9,8 @@ import { newId } from '../infrastructure/ids.js';
 import { Jobs } from '../infrastructure/jobs.js';
 import { Settings } from '../infrastructure/settings.js';
 import { fromNow } from '../infrastructure/timing.js';
-import { deviceView, readDevices } from './device-rows.js';
+import { deviceView, enrolmentOf, readDevices } from './device-rows.js';
+import { HostLinks } from './host-links.js';
 
 export function faultOf(health: Health): string | null {
   return health.healthy ? null : storable(health.reason || 'It failed its health check. Look at the phone.');
@@ -43,6 +44,7 @@ export class DevicesService {
     private readonly settings: Settings,
     private readonly cluster: Cluster,
     private readonly jobs: Jobs,
+    private readonly links: HostLinks,
   ) {}
 
   async list(): Promise<Device[]> {
@@ -50,12 +52,15 @@ export class DevicesService {
   }
 
   async enrol(caller: Principal, id: string, enrolment: Enrolment): Promise<Device> {
-    const rows = await this.database.withBoardLock(async (tx) => {
+    const { hostId, rows } = await this.database.withBoardLock(async (tx) => {
       const device = await tx.device.findUnique({ where: { id } });
       if (!device) throw notFound('device', id);
       await tx.device.update({ where: { id }, data: enrolling(device, enrolment, caller.subject) });
-      return readDevices(tx);
+      return { hostId: device.hostId, rows: await readDevices(tx) };
     });
+    // A host that is away hears of it when it registers.
+    const route = await this.links.routeTo(hostId);
+    if (route) await this.links.send(route, 'enrolled', {});
     this.announceChange();
     return rows.map(deviceView).find((device) => device.id === id) as Device;
   }
@@ -74,8 +79,8 @@ export class DevicesService {
 
     const welcomed: Welcome['devices'] = [];
     for (const report of reports) {
-      const { serial, name, platform, kind, model = null, osVersion = null } = report;
-      const facts = { name, platform, kind, model, osVersion, fault: faultOf(report.health), lostAt: null };
+      const { serial, name, platform, kind, model = null, osVersion = null, preparing = false } = report;
+      const facts = { name, platform, kind, model, osVersion, preparing, fault: faultOf(report.health), lostAt: null };
       const known =
         (await tx.device.findUnique({ where: { hostId_serial: { hostId, serial } } })) ??
         (await tx.device.create({ data: { id: await unusedId(tx, report), hostId, serial, ...facts } }));
@@ -83,12 +88,12 @@ export class DevicesService {
       const asked = host.rights.includes('enrol') ? report.enrolment : undefined;
       const hostEnrolment = asked ? JSON.stringify(asked) : null;
       const enrolment = asked && hostEnrolment !== known.hostEnrolment ? enrolling(known, asked, host.subject) : {};
-      const { id, mode, epoch, leases } = await tx.device.update({
+      const { id, epoch, leases, ...stored } = await tx.device.update({
         where: { id: known.id },
         data: { ...facts, ...enrolment, hostEnrolment },
         include: { leases: { where: { state: 'active' } } },
       });
-      welcomed.push({ serial, id, enrolled: mode !== null, epoch, leaseId: leases[0]?.id });
+      welcomed.push({ serial, id, enrolment: enrolmentOf(stored), epoch, leaseId: leases[0]?.id });
     }
     return welcomed;
   }

@@ -6,8 +6,8 @@ import type { Observable } from 'rxjs';
 import { LIMITS } from '#contract';
 import { ApiError, badRequest } from './api-error.js';
 
-/** Marks a route whose body is a file, which it gets as a Buffer. */
-export const TakesFile = Reflector.createDecorator<void, true>({ transform: () => true });
+/** Marks a route whose body is a file, which it gets as a Buffer or reads from the request itself. */
+export const TakesFile = Reflector.createDecorator<'buffer' | 'stream'>();
 
 const readJson = promisify(express.json({ limit: LIMITS.requestBytes, type: () => true }));
 const readFile = promisify(express.raw({ limit: LIMITS.pictureBytes, type: () => true }));
@@ -21,6 +21,7 @@ export class BodyInterceptor implements NestInterceptor {
     const request = context.switchToHttp().getRequest<Request>();
     const response = context.switchToHttp().getResponse<Response>();
     const takesFile = this.reflector.get(TakesFile, context.getHandler());
+    if (takesFile === 'stream') return next.handle();
     try {
       await (takesFile ? readFile : readJson)(request, response);
     } catch (error) {

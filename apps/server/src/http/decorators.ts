@@ -1,6 +1,6 @@
 import { createParamDecorator, type ExecutionContext } from '@nestjs/common';
 import { Reflector } from '@nestjs/core';
-import type { Response } from 'express';
+import type { Request, Response } from 'express';
 import { z } from 'zod';
 
 /** What openapi.json says of a route. Swagger's own decorators would load Swagger at every start. */
@@ -18,3 +18,8 @@ export const Departure = createParamDecorator((_data: unknown, context: Executio
   response.once('close', () => response.writableEnded || departure.abort());
   return departure.signal;
 });
+
+/** The Host header, which has been checked. */
+export const Authority = createParamDecorator(
+  (_data: unknown, context: ExecutionContext) => context.switchToHttp().getRequest<Request>().headers.host,
+);

@@ -59,6 +59,11 @@ export class Settings {
     if (!LOG_LEVELS.includes(this.logLevel)) refuse('TAPYARD_LOG_LEVEL', `one of ${LOG_LEVELS.join(', ')}`);
     this.clocks = readClocks(env);
   }
+
+  /** How links start for a caller that sent this Host header. */
+  originFor(authority: string): string {
+    return this.publicUrl?.origin ?? `http://${authority}`;
+  }
 }
 
 function refuse(name: string, expected: string): never {

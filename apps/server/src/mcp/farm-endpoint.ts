@@ -65,10 +65,10 @@ export class FarmEndpoint {
     private readonly log: Log,
   ) {}
 
-  serverFor(caller: Principal, sets: string | undefined): Server {
+  serverFor(caller: Principal, authority: string, sets: string | undefined): Server {
     const phoneTools = toolsOfSets(sets).map((tool) => LISTINGS_WITH_SESSION.get(tool) as ToolListing);
     const call = async (name: string, args: Record<string, unknown>, exchange: Exchange): Promise<ToolResult> => {
-      if (!Object.hasOwn(farmTools, name)) return this.callPhoneTool(caller, name, args, exchange);
+      if (!Object.hasOwn(farmTools, name)) return this.callPhoneTool(caller, name, args, { ...exchange, authority });
       return { text: await this.callFarmTool(caller, name as FarmToolName, args, exchange), isError: false };
     };
     return toolServer({ tools: [...FARM_LISTINGS, ...phoneTools], call, preface: PREFACE }, this.log);
@@ -78,7 +78,7 @@ export class FarmEndpoint {
     caller: Principal,
     name: string,
     { session, ...args }: Record<string, unknown>,
-    exchange: Exchange,
+    exchange: Exchange & { authority: string },
   ): Promise<ToolResult> {
     const given = farmTools.end_session.input.safeParse({ session }).data?.session;
     if (given) return this.calls.call({ caller, sessionId: await this.idOf(caller, given), ...exchange }, name, args);

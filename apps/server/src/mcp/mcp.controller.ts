@@ -2,6 +2,7 @@ import { All, Controller, Param, Query, Req, Res } from '@nestjs/common';
 import type { Request, Response } from 'express';
 import { z } from 'zod';
 import { Allow, Caller, type Principal } from '../auth/principal.js';
+import { Authority } from '../http/decorators.js';
 import { FarmEndpoint } from './farm-endpoint.js';
 import { McpTransport } from './mcp-transport.js';
 import { SessionEndpoint } from './session-endpoint.js';
@@ -21,10 +22,11 @@ export class McpController {
   serveFarm(
     @Caller() caller: Principal,
     @Query('tools', optionalText) sets: string | undefined,
+    @Authority() authority: string,
     @Req() request: Request,
     @Res() response: Response,
   ): Promise<void> {
-    return this.transport.serve(request, response, this.farm.serverFor(caller, sets));
+    return this.transport.serve(request, response, this.farm.serverFor(caller, authority, sets));
   }
 
   @All('sessions/:id')
@@ -34,9 +36,11 @@ export class McpController {
     @Param('id') sessionId: string,
     @Query('tools', optionalText) sets: string | undefined,
     @Query('device', optionalText) device: string | undefined,
+    @Authority() authority: string,
     @Req() request: Request,
     @Res() response: Response,
   ): Promise<void> {
-    await this.transport.serve(request, response, await this.session.serverFor({ caller, sessionId, device }, sets));
+    const server = await this.session.serverFor({ caller, authority, sessionId, device }, sets);
+    await this.transport.serve(request, response, server);
   }
 }

@@ -1,5 +1,4 @@
-import { Body, Controller, createParamDecorator, Delete, Get, HttpCode, Param, Post, Query } from '@nestjs/common';
-import type { Request } from 'express';
+import { Body, Controller, Delete, Get, HttpCode, Param, Post, Query } from '@nestjs/common';
 import { z } from 'zod';
 import type { Listing, LoggedCall, OpenedSession, Session, ToolResult } from '#contract';
 import {
@@ -11,15 +10,12 @@ import {
   toolResultSchema,
 } from '#contract';
 import { Allow, Caller, type Principal } from '../auth/principal.js';
-import { Departure, Described, listingOf } from '../http/decorators.js';
+import { Authority, Departure, Described, listingOf } from '../http/decorators.js';
 import { waitSchema } from '../http/schema.pipe.js';
 import { Settings } from '../infrastructure/settings.js';
 import { CallLog } from './calls/call-log.js';
 import { ToolCalls } from './calls/tool-calls.js';
 import { type ParsedSessionRequest, SessionsService, type SessionView } from './sessions.service.js';
-
-/** The Host header, which has been checked. */
-const Authority = createParamDecorator((_data, context) => context.switchToHttp().getRequest<Request>().headers.host);
 
 @Controller('api/v1/sessions')
 export class SessionsController {
@@ -105,12 +101,12 @@ export class SessionsController {
     @Query('device', { schema: z.string().optional() }) device: string | undefined,
     @Body({ schema: z.looseObject({}) }) args: Record<string, unknown>,
     @Departure() signal: AbortSignal,
+    @Authority() authority: string,
   ): Promise<ToolResult> {
-    return this.calls.call({ caller, sessionId, device, signal }, tool, args);
+    return this.calls.call({ caller, authority, sessionId, device, signal }, tool, args);
   }
 
   private linked(session: SessionView, authority: string): Session {
-    const origin = this.settings.publicUrl?.origin ?? `http://${authority}`;
-    return { ...session, mcpUrl: `${origin}/mcp/sessions/${session.id}` };
+    return { ...session, mcpUrl: `${this.settings.originFor(authority)}/mcp/sessions/${session.id}` };
   }
 }

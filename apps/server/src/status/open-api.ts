@@ -99,7 +99,10 @@ export class OpenApi {
       swagger.ApiResponse({ status, description: 'Done.', ...(schema && { schema }) }),
       swagger.ApiDefaultResponse({ description: 'Refused or failed.', schema: jsonSchemaOf(apiErrorSchema, 'output') }),
       ...(this.reflector.get(TakesFile, handler)
-        ? [swagger.ApiConsumes('image/*'), swagger.ApiBody({ schema: { type: 'string', format: 'binary' } })]
+        ? [
+            swagger.ApiConsumes('application/octet-stream'),
+            swagger.ApiBody({ schema: { type: 'string', format: 'binary' } }),
+          ]
         : []),
       ...(rule[0] === 'anyone' ? [] : [swagger.ApiBearerAuth()]),
     ];

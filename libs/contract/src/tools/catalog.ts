@@ -5,6 +5,7 @@ import { expandString, TARGET_KEYS } from '../target.js';
 import { apps, closeApp, openApp, openUrl } from './apps.js';
 import { run, tools } from './composing.js';
 import { TOOL_SETS, type ToolDeclaration } from './declaration.js';
+import * as device from './device.js';
 import { back, pinch, rotate, scroll, swipe } from './moving.js';
 import { look, wait, waitFor } from './seeing.js';
 import { alert, longPress, pick, pressButton, tap, toggle, typeText } from './touching.js';
@@ -36,6 +37,16 @@ const declared = [
   pick,
   pinch,
   rotate,
+  device.network,
+  device.deviceStatus,
+  device.unlock,
+  device.notifications,
+  device.installApp,
+  device.clearApp,
+  device.permissions,
+  device.location,
+  device.clipboard,
+  device.media,
 ] as const;
 
 export type ToolName = (typeof declared)[number]['name'];

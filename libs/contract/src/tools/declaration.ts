@@ -11,6 +11,8 @@ export interface ToolDeclaration<Name extends string = string, Input extends z.Z
   runsOn: 'host' | 'server';
   description: string;
   input: Input;
+  /** For a tool that works on uploads: the argument that names them, and whether a call has yet to give one. */
+  uploads?: { argument: string; areMissing(this: void, args: z.output<Input>): boolean };
   /** How long the call may take on top of the usual allowance. */
   extraSeconds?(this: void, args: z.output<Input>): number;
 }

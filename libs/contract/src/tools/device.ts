@@ -1,4 +1,9 @@
 import { z } from 'zod';
+import { fields, nameSchema } from '../fields.js';
+import { LIMITS } from '../limits.js';
+import { uploadNameSchema } from '../upload.js';
+import { declareTool } from './declaration.js';
+import { answerOptions } from './options.js';
 
 export const networkModeSchema = z.enum(['offline', '3g', 'lossy', 'normal']);
 export type NetworkMode = z.infer<typeof networkModeSchema>;
@@ -13,3 +18,118 @@ export const permissionSchema = z.enum([
   'notifications',
 ]);
 export type Permission = z.infer<typeof permissionSchema>;
+
+export const network = declareTool({
+  name: 'network',
+  set: 'device',
+  effect: 'act',
+  description: "Degrade the whole phone's network. It ends after seconds, with mode normal, or with the session.",
+  input: fields({
+    mode: networkModeSchema,
+    seconds: z.number().min(1).max(LIMITS.networkSeconds).default(600),
+    ...answerOptions,
+  }),
+});
+
+export const deviceStatus = declareTool({
+  name: 'device_status',
+  set: 'device',
+  effect: 'read',
+  description: 'Lock, app in front, battery and screen size.',
+  input: fields({}),
+});
+
+export const unlock = declareTool({
+  name: 'unlock',
+  set: 'device',
+  effect: 'act',
+  description: 'Wake the phone and put away its lock screen. A passcode is left to a person.',
+  input: fields({ ...answerOptions }),
+});
+
+export const notifications = declareTool({
+  name: 'notifications',
+  set: 'device',
+  effect: 'read',
+  description: 'List the notifications of every allowed app, or of one.',
+  input: fields({ app: nameSchema.optional() }),
+});
+
+export const installApp = declareTool({
+  name: 'install_app',
+  set: 'device',
+  effect: 'act',
+  description: 'Install an uploaded build (.apk, .ipa) by its name. Without upload, answers with a URL to upload to.',
+  input: fields({ upload: uploadNameSchema.optional(), ...answerOptions }),
+  uploads: { argument: 'upload', areMissing: ({ upload }) => upload === undefined },
+  extraSeconds: () => 570,
+});
+
+export const clearApp = declareTool({
+  name: 'clear_app',
+  set: 'device',
+  effect: 'act',
+  description: "Remove an app's data for good, and keep the app.",
+  input: fields({ app: nameSchema, ...answerOptions }),
+});
+
+export const permissions = declareTool({
+  name: 'permissions',
+  set: 'device',
+  effect: 'act',
+  description: "Grant, deny or reset an app's permission, until the session ends.",
+  input: fields({
+    app: nameSchema,
+    permission: permissionSchema,
+    action: z.enum(['grant', 'deny', 'reset']),
+    ...answerOptions,
+  }),
+});
+
+export const location = declareTool({
+  name: 'location',
+  set: 'device',
+  effect: 'act',
+  description: 'Put the phone at latitude and longitude until the session ends, or reset to its real place.',
+  input: fields({
+    latitude: z.number().min(-90).max(90).optional(),
+    longitude: z.number().min(-180).max(180).optional(),
+    reset: z.boolean().optional(),
+    ...answerOptions,
+  }).refine(
+    ({ latitude, longitude, reset }) =>
+      [latitude, longitude].every((degrees) => (degrees === undefined) === Boolean(reset)),
+    'give latitude and longitude, or else reset: true',
+  ),
+});
+
+export const clipboard = declareTool({
+  name: 'clipboard',
+  set: 'device',
+  effect: 'act',
+  description: 'Read the clipboard or, with text, set it.',
+  input: fields({ text: z.string().max(LIMITS.typedCharacters).optional() }),
+});
+
+export const media = declareTool({
+  name: 'media',
+  set: 'device',
+  effect: 'act',
+  description:
+    'add: put uploaded pictures (JPEG, PNG, HEIC), by name, in the photo library until the session ends; ask your ' +
+    'user, then give confirm. remove: delete those you added. With neither, answers with a URL to upload to.',
+  input: fields({
+    add: z
+      .preprocess(
+        (names) => (typeof names === 'string' ? [names] : names),
+        z.array(uploadNameSchema).min(1).max(LIMITS.mediaPerCall),
+      )
+      .optional()
+      .meta({ listedAs: { type: 'array', items: { type: 'string' } } }),
+    confirm: z.boolean().optional(),
+    remove: z.boolean().optional(),
+    ...answerOptions,
+  }).refine(({ add, remove }) => !(add && remove), 'give add or remove, not both'),
+  uploads: { argument: 'add', areMissing: ({ add, remove }) => !add && !remove },
+  extraSeconds: () => 150,
+});

@@ -3,6 +3,12 @@ import { answerLook } from '../answering/answer.js';
 import { alert } from './alert.js';
 import { apps, closeApp, openApp, openUrl } from './apps.js';
 import { back } from './back.js';
+import { clearApp, installApp, permissions } from './device/app-data.js';
+import { clipboard } from './device/clipboard.js';
+import { location } from './device/location.js';
+import { media } from './device/media.js';
+import { network } from './device/network.js';
+import { deviceStatus, notifications, unlock } from './device/status.js';
 import type { Handler } from './handler.js';
 import { pressButton, rotate } from './hardware.js';
 import { pick } from './pick.js';
@@ -35,4 +41,14 @@ export const HANDLERS: { [Name in StepTool]: Handler<Name> } = {
   pick,
   pinch,
   rotate,
+  network,
+  device_status: deviceStatus,
+  unlock,
+  notifications,
+  install_app: installApp,
+  clear_app: clearApp,
+  permissions,
+  location,
+  clipboard,
+  media,
 };

@@ -1,5 +1,6 @@
 import * as fs from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import type { Readable } from 'node:stream';
 import writeFileAtomic from 'write-file-atomic';
 import { codeOf } from '#lifecycle';
 import { type ObjectKey, ObjectStore } from './object-store.js';
@@ -21,6 +22,15 @@ export class FolderStore extends ObjectStore {
       if (codeOf(error) === 'ENOENT') return undefined;
       throw error;
     }
+  }
+
+  async putFile(key: ObjectKey, file: string): Promise<void> {
+    await fs.mkdir(dirname(this.pathOf(key)), { recursive: true, mode: 0o700 });
+    await fs.rename(file, this.pathOf(key));
+  }
+
+  async read(key: ObjectKey): Promise<Readable> {
+    return (await fs.open(this.pathOf(key))).createReadStream();
   }
 
   remove(key: ObjectKey): Promise<void> {

@@ -1,3 +1,5 @@
+import type { Readable } from 'node:stream';
+
 /** Every key starts with its project. Its parts are ids and checked names, never free text. */
 export type ObjectKey = `projects/${string}`;
 
@@ -9,9 +11,16 @@ export function runObject(run: { projectId: string; id: string }, name: string):
   return `projects/${run.projectId}/runs/${run.id}/${name}`;
 }
 
+export function uploadObject(upload: { projectId: string; objectId: string }): ObjectKey {
+  return `projects/${upload.projectId}/uploads/${upload.objectId}`;
+}
+
 export abstract class ObjectStore {
   abstract put(key: ObjectKey, content: Buffer): Promise<void>;
   abstract get(key: ObjectKey): Promise<Buffer | undefined>;
+  /** For what is too large to hold in memory. `file` is in the data folder, and may be moved. */
+  abstract putFile(key: ObjectKey, file: string): Promise<void>;
+  abstract read(key: ObjectKey): Promise<Readable>;
   abstract remove(key: ObjectKey): Promise<void>;
   /** Rejects while the store cannot be used. */
   abstract check(): Promise<void>;

@@ -1,11 +1,15 @@
+import type { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { Client } from 'minio';
+import { LIMITS } from '#contract';
 import { codeOf, CONNECT_TIMEOUT_MS, StartupError } from '#lifecycle';
 import { within } from '../timing.js';
 import { type ObjectKey, ObjectStore } from './object-store.js';
 
 /** The minio client has no timeout of its own. */
 const TIMEOUT_MS = 20_000;
+/** The client holds a part in memory, and its own choice is 64 MiB. This is the least that S3 takes. */
+const PART_BYTES = 5 * 1024 * 1024;
 
 export class S3Store extends ObjectStore {
   private readonly client: Client;
@@ -20,6 +24,7 @@ export class S3Store extends ObjectStore {
       useSSL: url.protocol === 'https:',
       accessKey: decodeURIComponent(url.username),
       secretKey: decodeURIComponent(url.password),
+      partSize: PART_BYTES,
     });
   }
 
@@ -46,6 +51,14 @@ export class S3Store extends ObjectStore {
       if (codeOf(error) === 'NoSuchKey') return undefined;
       throw error;
     }
+  }
+
+  async putFile(key: ObjectKey, file: string): Promise<void> {
+    await within(LIMITS.uploadSeconds * 1000, this.client.fPutObject(this.bucket, key, file));
+  }
+
+  read(key: ObjectKey): Promise<Readable> {
+    return within(TIMEOUT_MS, this.client.getObject(this.bucket, key));
   }
 
   remove(key: ObjectKey): Promise<void> {

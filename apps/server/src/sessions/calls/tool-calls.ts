@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import type { Progress, ToolArgs, ToolResult } from '#contract';
-import { errorResult, parseArguments, ToolError, toolNamed } from '#contract';
+import { errorResult, LIMITS, parseArguments, ToolError, toolNamed } from '#contract';
 import type { Principal } from '../../auth/principal.js';
 import { describeDuration } from '../../infrastructure/timing.js';
+import { SignedUrls } from '../../uploads/signed-urls.js';
 import { Activity } from '../scheduling/activity.js';
 import { type HeldLease, type SessionRow, SessionStore } from '../session-store.js';
 import { SessionsService, type SessionView } from '../sessions.service.js';
@@ -12,6 +13,8 @@ import { Pictures } from './pictures.js';
 
 export interface CallContext {
   caller: Principal;
+  /** The Host header by which the caller reached the farm. */
+  authority: string;
   sessionId: string;
   /** Which of the session's devices. By default, the first. */
   device?: string;
@@ -34,6 +37,7 @@ export class ToolCalls {
     private readonly activity: Activity,
     private readonly relay: CommandRelay,
     private readonly pictures: Pictures,
+    private readonly signedUrls: SignedUrls,
   ) {}
 
   async call(context: CallContext, name: string, args: Record<string, unknown>): Promise<ToolResult> {
@@ -57,6 +61,7 @@ export class ToolCalls {
     const tool = toolNamed(name);
     const args = parseArguments(tool, given);
     if (tool.name === 'tools') return this.moreTools(context, session, args);
+    if (tool.uploads?.areMissing(args)) return this.offerUpload(context, tool.name, tool.uploads.argument);
     if (session.state === 'queued') {
       throw new ToolError('busy', `${describeQueued(await this.sessions.view(session))} Try again shortly.`);
     }
@@ -68,6 +73,16 @@ export class ToolCalls {
       if (latest.endedAt) return sessionEnded(latest, tool.effect === 'act' ? ` ${MAY_HAVE_HAPPENED}` : '');
     }
     return this.pictures.inline(lease, result);
+  }
+
+  private async offerUpload(context: CallContext, tool: string, argument: string): Promise<ToolResult> {
+    const offer = await this.signedUrls.offer(context.sessionId, context.authority);
+    const text = [
+      `Upload the file within ${describeDuration(LIMITS.signedUrlSeconds * 1000)}:`,
+      `curl -fT FILE ${offer.url}`,
+      `Then call ${tool} with ${argument}: "${offer.name}".`,
+    ].join('\n');
+    return { text, isError: false, data: offer };
   }
 
   private async moreTools(context: CallContext, session: SessionRow, args: ToolArgs<'tools'>): Promise<ToolResult> {

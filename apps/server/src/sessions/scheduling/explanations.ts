@@ -15,7 +15,8 @@ export function whyWaiting({ isMoving, wanted }: Wait): string {
     return some(blocking, ({ id, state, reason }) => `${id} is ${state}: ${reason}`, ' ');
   }
   if (blocking.length === 0) return `Waiting for ${some(wanted, ({ id }) => id)}, which other requests come first for.`;
-  return `Waiting for a phone that is in use: ${some(blocking, ({ id }) => id)}.`;
+  const use = blocking.every(({ state }) => state === 'preparing') ? 'being prepared' : 'in use';
+  return `Waiting for a phone that is ${use}: ${some(blocking, ({ id }) => id)}.`;
 }
 
 /** Why no enrolled device could ever serve a claim, naming those that exist. */

@@ -36,7 +36,7 @@ export interface Plan {
   waits: Map<string, Wait>;
 }
 
-const WORKING_STATES = ['ready', 'leased', 'cleaning'];
+const WORKING_STATES = ['preparing', 'ready', 'leased', 'cleaning'];
 
 /** A lease's apps: the enrolment's, narrowed by the session's. Empty means any; undefined, that none is left. */
 export function leaseApps({ enrolment }: Device, asked: string[]): string[] | undefined {

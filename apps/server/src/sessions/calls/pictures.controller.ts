@@ -6,13 +6,13 @@ import { Described } from '../../http/decorators.js';
 import { Pictures } from './pictures.js';
 
 @Controller('api/v1/host/leases/:leaseId/artifacts')
-export class UploadsController {
+export class PicturesController {
   constructor(private readonly pictures: Pictures) {}
 
   @Put(':name')
   @HttpCode(204)
   @Allow('host')
-  @TakesFile()
+  @TakesFile('buffer')
   @Described({ summary: 'Store a picture for a live lease on one of your devices.' })
   uploadArtifact(
     @Caller() host: Principal,

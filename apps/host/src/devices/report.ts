@@ -1,0 +1,21 @@
+import { type DeviceReport, type Health, LIMITS } from '#contract';
+import type { DeviceFacts } from '#drivers';
+
+const REASON_CHARACTERS = 2000;
+
+function asName(text: string | undefined): string | undefined {
+  const line = text?.slice(0, LIMITS.nameCharacters).replace(/[\p{Cc}\p{Cs}]/gu, ' ');
+  return line?.trim() || undefined;
+}
+
+/** A phone's owner chooses its name. One that the farm refused would take the host's other phones with it. */
+export function reportOf(facts: DeviceFacts, { healthy, reason }: Health, preparing: boolean): DeviceReport {
+  return {
+    ...facts,
+    name: asName(facts.name) ?? facts.serial,
+    model: asName(facts.model),
+    osVersion: asName(facts.osVersion),
+    health: { healthy, reason: reason?.slice(0, REASON_CHARACTERS) },
+    preparing,
+  };
+}

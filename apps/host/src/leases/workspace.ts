@@ -1,0 +1,40 @@
+import type { Workspace } from '#engine';
+import type { Ocr } from '#vision';
+import type { Journal } from '../journal/journal.js';
+import { appInBuild } from '../uploads/builds.js';
+import type { Uploads } from '../uploads/uploads.js';
+import type { UndoList } from './undo-list.js';
+
+/** What all of a host's devices share. */
+export interface HostServices {
+  dataDir: string;
+  journal: Journal;
+  ocr: Ocr;
+  uploads: Uploads;
+  savePicture(this: void, leaseId: string, jpeg: Buffer): Promise<string>;
+  say(this: void, line: string): void;
+  /** Tells whoever runs the host how to enrol a device. */
+  sayNew(this: void, name: string, deviceId: string): void;
+}
+
+interface Holding {
+  undoList: UndoList;
+  isLive(this: void): boolean;
+  isPersonal(this: void): boolean;
+}
+
+/** What one lease's engine may reach. */
+export function workspaceFor(leaseId: string, services: HostServices, holding: Holding): Workspace {
+  const { savePicture, ocr, uploads } = services;
+  const { undoList, isLive, isPersonal } = holding;
+  return {
+    savePicture: (jpeg) => savePicture(leaseId, jpeg),
+    remember: (undo) => undoList.add(undo),
+    undoNow: async (what) => (isLive() ? undoList.carryOutEarly(what) : 0),
+    isPersonal,
+    findUpload: (name, signal) => uploads.find(leaseId, name, signal),
+    withFile: (upload, signal, use) => uploads.withFile(leaseId, upload, signal, use),
+    appInBuild,
+    readText: (screenshot, screen, signal) => ocr.read(screenshot, screen, signal),
+  };
+}

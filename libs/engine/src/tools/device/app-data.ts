@@ -1,0 +1,39 @@
+import { ToolError } from '#contract';
+import type { Handler } from '../handler.js';
+import { describeApp, installedApp } from './installed-app.js';
+
+const DONE = { grant: 'Granted', deny: 'Denied', reset: 'Reset' };
+
+export const installApp: Handler<'install_app'> = async (hands, { upload: name }) => {
+  if (name === undefined) throw new ToolError('bad_params', "upload: a step must give an upload's name.");
+  const { workspace, scope } = hands.phone;
+  const { signal } = hands.call;
+  const upload = await workspace.findUpload(name, signal);
+  return workspace.withFile(upload, signal, async (file) => {
+    const { id } = await workspace.appInBuild(file);
+    const { apps, complete } = await hands.phone.driver.apps();
+    const present = apps.find((app) => app.id === id);
+    // A build may call itself anything, so only the name of what is installed counts.
+    if (!scope.allows(present ?? { id })) throw scope.refusal(`That build is ${id}.`);
+    const isFarms = complete && !present && !workspace.isPersonal();
+    if (isFarms) await workspace.remember({ kind: 'wipe', app: id });
+    const app = await hands.act((driver) => driver.install(file));
+    return { acted: `Installed ${describeApp(app)}${present ? ' over the one that was there' : ''}.` };
+  });
+};
+
+export const clearApp: Handler<'clear_app'> = async (hands, args) => {
+  const app = await installedApp(hands, args.app);
+  if (hands.phone.workspace.isPersonal()) {
+    throw new ToolError('not_allowed', 'blocked: A personal phone is never wiped. Its owner can clear the app.');
+  }
+  await hands.act((driver) => driver.clearApp(app.id));
+  return { acted: `Cleared the data of ${describeApp(app)}.` };
+};
+
+export const permissions: Handler<'permissions'> = async (hands, { permission, action, ...args }) => {
+  const app = await installedApp(hands, args.app);
+  await hands.phone.preserve({ kind: 'permission', app: app.id, permission });
+  await hands.act((driver) => driver.setPermission(app.id, permission, action));
+  return { acted: `${DONE[action]} ${permission} for ${describeApp(app)}.` };
+};

@@ -1,0 +1,52 @@
+import { randomUUID } from 'node:crypto';
+import { LIMITS, ToolError, type Upload } from '#contract';
+import { quote } from '#screen';
+import type { Hands } from '../../phone.js';
+import type { Handler } from '../handler.js';
+
+const EXTENSIONS: Partial<Record<string, string>> = { jpeg: 'jpg', png: 'png', heif: 'heic' };
+
+function counted(count: number): string {
+  return count === 1 ? '1 picture' : `${count} pictures`;
+}
+
+/** A photo library goes by a file's extension, and an upload's name need not have one. */
+async function checkPicture({ phone, call }: Hands, name: string): Promise<{ upload: Upload; extension: string }> {
+  const upload = await phone.workspace.findUpload(name, call.signal);
+  if (upload.bytes > LIMITS.mediaBytes) {
+    throw new ToolError('bad_params', `${quote(name)} is over the limit of ${LIMITS.mediaBytes / 2 ** 20} MiB.`);
+  }
+  const { default: sharp } = await import('sharp');
+  const picture = await phone.workspace.withFile(upload, call.signal, (file) =>
+    sharp(file)
+      .metadata()
+      .catch(() => undefined),
+  );
+  const extension = picture && EXTENSIONS[picture.format];
+  if (!extension) throw new ToolError('bad_params', `${quote(name)} is not a JPEG, PNG or HEIC picture.`);
+  return { upload, extension };
+}
+
+export const media: Handler<'media'> = async (hands, { add, remove, confirm }) => {
+  const { workspace } = hands.phone;
+  if (remove) {
+    const count = await hands.act(() => workspace.undoNow('media'));
+    return { acted: `Removed ${counted(count)} that this session added.` };
+  }
+  if (!add) throw new ToolError('bad_params', "add: a step must give an upload's name.");
+  if (!confirm) {
+    const remedy = 'Ask your user, then call again with confirm: true.';
+    throw new ToolError('not_allowed', `needs_confirmation: The photo library may sync to a cloud account. ${remedy}`);
+  }
+
+  const pictures = [];
+  for (const name of add) pictures.push(await checkPicture(hands, name));
+  for (const { upload, extension } of pictures) {
+    const name = `tapyard-${randomUUID()}.${extension}`;
+    await workspace.withFile(upload, hands.call.signal, async (file) => {
+      await workspace.remember({ kind: 'remove_media', name });
+      await hands.act((driver) => driver.addMedia(file, name));
+    });
+  }
+  return { acted: `Added ${counted(add.length)} to the photo library.` };
+};
