@@ -9,7 +9,7 @@ const MAY_HAVE_HAPPENED = ' The action may have happened: look before repeating 
 
 const replySchema = z.object({ sessionId: z.string().nullish(), value: z.unknown().optional() });
 const failureSchema = z.object({ error: z.string(), message: z.string().catch('') });
-type Reply = z.infer<typeof replySchema>;
+export type Reply = z.infer<typeof replySchema>;
 
 /** The server on the phone answered with one of WebDriver's errors. */
 export class WebDriverError extends ToolError {
@@ -27,7 +27,7 @@ export function isWebDriverError(error: unknown, ...names: string[]): error is W
 }
 
 export interface Request {
-  method: 'GET' | 'POST';
+  method: 'GET' | 'POST' | 'DELETE';
   path: string;
   body?: object;
   /** It changes the phone, so it is never sent twice. */
@@ -43,6 +43,9 @@ export class Unreachable extends DeviceFault {
     super('not_connected', `The phone cannot be reached (${cause.message}). Check its cable and its runner.`);
   }
 }
+
+/** The server took the request and did not answer in time. */
+export class Silent extends DeviceFault {}
 
 /** Speaks to a WebDriver server on a phone, and keeps the one session that such a server allows. */
 export class WebDriverClient {
@@ -84,6 +87,11 @@ export class WebDriverClient {
     return this.dispatcher.destroy();
   }
 
+  /** Every request passes here. */
+  protected exchange(request: Request): Promise<Reply> {
+    return this.transmit(request);
+  }
+
   private sessionId(): Promise<string> {
     this.session ??= this.openSession().catch((error: unknown) => {
       this.session = undefined;
@@ -104,7 +112,7 @@ export class WebDriverClient {
     return encodeURIComponent(id);
   }
 
-  private async exchange(request: Request, isRepeat = false): Promise<Reply> {
+  private async transmit(request: Request, isRepeat = false): Promise<Reply> {
     const timeoutMs = request.timeoutMs ?? USUAL_TIMEOUT_MS + (request.extraMs ?? 0);
     let reply: Reply;
     try {
@@ -122,9 +130,10 @@ export class WebDriverClient {
     } catch (error) {
       if (error instanceof Unreachable) throw error;
       const isSilent = error instanceof errors.HeadersTimeoutError || error instanceof errors.BodyTimeoutError;
-      if (!isSilent && !request.acts && !isRepeat) return this.exchange(request, true);
+      if (!isSilent && !request.acts && !isRepeat) return this.transmit(request, true);
       const what = isSilent ? `did not answer within ${Math.round(timeoutMs / 1000)} s` : 'broke off its answer';
-      throw new DeviceFault('not_answering', `The phone ${what}.${request.acts ? MAY_HAVE_HAPPENED : ''}`);
+      const Fault = isSilent ? Silent : DeviceFault;
+      throw new Fault('not_answering', `The phone ${what}.${request.acts ? MAY_HAVE_HAPPENED : ''}`);
     }
     const failure = failureSchema.safeParse(reply.value).data;
     if (failure) throw new WebDriverError(failure.error, failure.message);

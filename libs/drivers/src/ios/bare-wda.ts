@@ -6,10 +6,10 @@ import { type Health, LIMITS, ToolError } from '#contract';
 import type { AttachedDevice, DeviceFacts } from '../attached-device.js';
 import { Unreachable, WebDriverClient } from '../webdriver-client.js';
 import { IosDriver } from './ios-driver.js';
+import { STATUS } from './wda-queries.js';
 import { WDA_SETTINGS } from './wda-settings.js';
 
 const CONNECT_MS = 3000;
-const STATUS_MS = 4000;
 
 const statusSchema = z.object({
   os: z
@@ -41,12 +41,17 @@ export function attachBareWda(address: { name: string; url: string; mjpegUrl?: s
   const { name, mjpegUrl } = address;
   const url = new URL(address.url);
   const wda = new WebDriverClient(poolFor(url), url.pathname.replace(/\/$/, ''), WDA_SETTINGS);
-  const driver = new IosDriver(wda, mjpegUrl === undefined ? undefined : () => connectTo(new URL(mjpegUrl)));
   const facts: DeviceFacts = { serial: name, name, platform: 'ios', kind: 'physical' };
+  const driver = new IosDriver(wda, {
+    get isSimulator() {
+      return facts.kind === 'simulator';
+    },
+    connectToStream: mjpegUrl === undefined ? undefined : () => connectTo(new URL(mjpegUrl)),
+  });
 
   async function probe(depth: 'light' | 'full'): Promise<Health> {
     try {
-      const status = await wda.send({ method: 'GET', path: '/status', timeoutMs: STATUS_MS }, statusSchema);
+      const status = await wda.send(STATUS, statusSchema);
       facts.osVersion = status.os?.version;
       facts.kind = status.virtual ? 'virtual' : status.ios?.simulatorVersion ? 'simulator' : 'physical';
       // /status bypasses the queue that every command waits in, so it stays healthy while they hang.

@@ -76,10 +76,7 @@ export class GoIos {
     const { timeoutMs = USUAL_TIMEOUT_MS, success, signal } = call;
     signal?.throwIfAborted();
     const program = this.spawn(args, call.agentPort);
-    const stop = (): void => void program.stop();
-    signal?.addEventListener('abort', stop);
-    const { code, output, timedOut } = await program.finish(timeoutMs);
-    signal?.removeEventListener('abort', stop);
+    const { code, output, timedOut } = await program.finish(timeoutMs, signal);
     if (timedOut) throw new GoIosError(`ios ${args[0]} did not end within ${Math.round(timeoutMs / 1000)} s`);
     const lacksSuccess = success !== undefined && !program.log.some((line) => line.includes(success));
     if (code !== 0 || lacksSuccess) throw new GoIosError(complaintIn(program.log));

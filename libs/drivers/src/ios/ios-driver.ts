@@ -1,54 +1,41 @@
-import type { Duplex } from 'node:stream';
 import { z } from 'zod';
-import { type Orientation, type Rect, ToolError } from '#contract';
+import { type Rect, ToolError } from '#contract';
 import { type App, DeviceFault, type Driver, type Gesture, type LaunchOptions } from '#engine';
 import { type Element, readScreen, type Screen, SourceError } from '#screen';
 import { followMjpeg } from '../mjpeg.js';
 import { durationOf, toW3cActions } from '../w3c-actions.js';
-import { isWebDriverError, type WebDriverClient } from '../webdriver-client.js';
+import { isWebDriverError } from '../webdriver-client.js';
+import { DeviceControls } from './device-controls.js';
 import { KnownApps, SPRINGBOARD } from './known-apps.js';
 import { launchArguments } from './launch-arguments.js';
 import { focusedHandle, handleOf } from './wda-elements.js';
+import { appInFront, ask, LAUNCH_MS } from './wda-queries.js';
 
 /** These two attributes make a read several times slower, so visibility is worked out on the host. */
 const SOURCE_PATH = '/source?format=xml&excluded_attributes=visible,accessible';
 /** Letters a second. 60 is WebDriverAgent's own default. */
 const TYPING_FREQUENCY = { fast: 60, careful: 12 };
-const LAUNCH_MS = 30_000;
 const WHEEL_MS = 45_000;
-
-/** FBOrientationCommands.m */
-const ORIENTATIONS: Record<Orientation, string> = {
-  portrait: 'PORTRAIT',
-  landscape_left: 'LANDSCAPE',
-  landscape_right: 'UIA_DEVICE_ORIENTATION_LANDSCAPERIGHT',
-};
 
 const rectSchema = z.object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() });
 
 /** Drives an iPhone or a simulator through WebDriverAgent. */
-export class IosDriver implements Driver {
-  readonly buttons = ['home', 'volumeUp', 'volumeDown', 'enter'];
+export class IosDriver extends DeviceControls implements Driver {
   private readonly known = new KnownApps();
 
-  constructor(
-    private readonly wda: WebDriverClient,
-    private readonly connectToStream?: () => Promise<Duplex>,
-  ) {}
+  /** A simulator's runner is built without the volume buttons (XCUIDevice+FBHelpers.m). */
+  get buttons(): string[] {
+    return this.backend.isSimulator ? ['home', 'enter'] : ['home', 'volumeUp', 'volumeDown', 'enter'];
+  }
 
   async readScreen(): Promise<Screen> {
     const screen = await this.readTree();
     // An older runner's tree does not name its app.
-    screen.app.id ??= (await this.ask('/wda/activeAppInfo', z.object({ bundleId: z.string() })))?.bundleId;
+    screen.app.id ??= await appInFront(this.wda);
     this.known.note(screen.app);
-    if (screen.app.id === SPRINGBOARD && (await this.isLocked())) {
-      throw new DeviceFault('locked', 'The phone is locked. A person must unlock it.');
-    }
-    return screen;
-  }
-
-  async isLocked(): Promise<boolean> {
-    return (await this.ask('/wda/locked', z.boolean())) ?? false;
+    if (screen.app.id !== SPRINGBOARD || !(await this.isLocked())) return screen;
+    if (await this.backend.wake?.()) return this.readScreen();
+    throw new DeviceFault('locked', 'The phone is locked. A person must unlock it.');
   }
 
   async screenshot(): Promise<Buffer> {
@@ -56,7 +43,8 @@ export class IosDriver implements Driver {
   }
 
   stream(onFrame: (jpeg: Buffer) => void, signal: AbortSignal): void {
-    if (this.connectToStream) void followMjpeg(this.connectToStream, onFrame, signal);
+    const { connectToStream } = this.backend;
+    if (connectToStream) void followMjpeg(connectToStream, onFrame, signal);
   }
 
   async isHittable(element: Element): Promise<boolean | undefined> {
@@ -64,7 +52,7 @@ export class IosDriver implements Driver {
       const handle = await handleOf(this.wda, element);
       // It is no longer where it was read.
       if (handle === undefined) return false;
-      return await this.ask(`/element/${handle}/attribute/hittable`, z.boolean());
+      return await ask(this.wda, `/element/${handle}/attribute/hittable`, z.boolean());
     } catch (error) {
       if (isWebDriverError(error)) return error.error === 'stale element reference' ? false : undefined;
       throw error;
@@ -89,7 +77,7 @@ export class IosDriver implements Driver {
 
   async focusedFrame(): Promise<Rect | undefined> {
     const handle = await focusedHandle(this.wda);
-    return handle === undefined ? undefined : this.ask(`/element/${handle}/rect`, rectSchema);
+    return handle === undefined ? undefined : ask(this.wda, `/element/${handle}/rect`, rectSchema);
   }
 
   async type(text: string, pace: 'fast' | 'careful'): Promise<void> {
@@ -107,8 +95,9 @@ export class IosDriver implements Driver {
     return handle !== undefined;
   }
 
-  apps(): Promise<{ apps: App[]; complete: boolean }> {
-    return Promise.resolve({ apps: this.known.list(), complete: false });
+  async apps(): Promise<{ apps: App[]; complete: boolean }> {
+    const apps = await this.backend.apps?.list();
+    return { apps: apps ?? this.known.list(), complete: apps !== undefined };
   }
 
   async launch(bundleId: string, options: LaunchOptions): Promise<void> {
@@ -126,15 +115,6 @@ export class IosDriver implements Driver {
     await this.wda.act('/url', { url }, LAUNCH_MS);
   }
 
-  /** WebDriverAgent answers LANDSCAPE for either side. */
-  async orientation(): Promise<Orientation> {
-    return (await this.ask('/orientation', z.string())) === ORIENTATIONS.landscape_left ? 'landscape_left' : 'portrait';
-  }
-
-  async rotate(to: Orientation): Promise<void> {
-    await this.wda.act('/orientation', { orientation: ORIENTATIONS[to] });
-  }
-
   private async readTree(): Promise<Screen> {
     try {
       return readScreen(await this.wda.inSession({ method: 'GET', path: SOURCE_PATH }, z.string()));
@@ -143,16 +123,6 @@ export class IosDriver implements Driver {
         throw new DeviceFault('not_answering', `The phone sent no usable tree. ${error.message}`);
       if (!isWebDriverError(error)) throw error;
       throw new ToolError('not_answering', 'The app does not answer; it may be frozen. Wait, or use close_app.');
-    }
-  }
-
-  /** A fact that an older runner, or an element that has gone, cannot give. */
-  private async ask<Value>(path: string, schema: z.ZodType<Value>): Promise<Value | undefined> {
-    try {
-      return await this.wda.inSession({ method: 'GET', path }, schema);
-    } catch (error) {
-      if (isWebDriverError(error, 'unknown command', 'stale element reference')) return undefined;
-      throw error;
     }
   }
 }

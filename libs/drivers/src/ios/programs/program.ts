@@ -52,15 +52,22 @@ export class Program {
     }).finally(() => (this.hasEnded = true));
   }
 
-  /** Waits for its end, and stops it at the time limit. */
-  async finish(timeoutMs: number): Promise<{ code: number | null; output: string; timedOut: boolean }> {
+  /** Waits for its end, and stops it at the time limit or when `signal` aborts. */
+  async finish(
+    timeoutMs: number,
+    signal?: AbortSignal,
+  ): Promise<{ code: number | null; output: string; timedOut: boolean }> {
     let timedOut = false;
     const timer = setTimeout(() => {
       timedOut = true;
       void this.stop();
     }, timeoutMs);
+    const stop = (): void => void this.stop();
+    signal?.addEventListener('abort', stop);
+    if (signal?.aborted) stop();
     const [output, code] = await Promise.all([text(this.child.stdout).catch(() => ''), this.ended]);
     clearTimeout(timer);
+    signal?.removeEventListener('abort', stop);
     return { code, output, timedOut };
   }
 

@@ -1,0 +1,111 @@
+import { type Health, ToolError } from '#contract';
+import { DeviceFault } from '#engine';
+import type { AttachedDevice, DeviceFacts, DiscoveryOptions } from '../../attached-device.js';
+import { type Diagnostics, syslogReader } from '../diagnostics.js';
+import { IosDriver } from '../ios-driver.js';
+import { PROBE_PATIENCE_MS, Supervisor } from '../supervisor.js';
+import { type ListedSimulator, type Simctl, SimctlError } from './simctl.js';
+import { simulatorBackend } from './simulator-backend.js';
+import { SimulatorLauncher } from './simulator-launcher.js';
+
+const USUAL_IDLE_SECONDS = 300;
+
+function diagnosticsOf(simctl: Simctl, udid: string): Diagnostics {
+  const noReports = (): Promise<never> =>
+    Promise.reject(
+      new ToolError(
+        'unsupported',
+        "A simulator's crash reports lie among its Mac's, in ~/Library/Logs/DiagnosticReports.",
+      ),
+    );
+  return {
+    crashReports: noReports,
+    readCrashReport: noReports,
+    async followSyslog(onLine, signal) {
+      if (signal.aborted) return;
+      const program = simctl.start(['spawn', udid, 'log', 'stream', '--style', 'syslog']).follow(syslogReader(onLine));
+      const stop = (): void => void program.stop();
+      signal.addEventListener('abort', stop);
+      const code = await program.ended;
+      signal.removeEventListener('abort', stop);
+      if (code !== 0 && !signal.aborted) throw new SimctlError(program.log.join(' '));
+    },
+  };
+}
+
+/** A simulator, which counts as healthy while it is shut down, and is booted when a lease needs it. */
+export class Simulator implements AttachedDevice {
+  readonly facts: DeviceFacts;
+  readonly driver: IosDriver;
+  readonly diagnostics: Diagnostics;
+  private readonly launcher: SimulatorLauncher;
+  private readonly supervisor: Supervisor;
+  private readonly idleMs: number;
+  private isShutDown = true;
+  private idleTimer?: NodeJS.Timeout;
+  private stopping = Promise.resolve();
+
+  constructor(
+    listed: ListedSimulator,
+    private readonly simctl: Simctl,
+    { dataDir, env }: DiscoveryOptions,
+  ) {
+    const { udid } = listed;
+    this.facts = { serial: udid, name: listed.name, platform: 'ios', kind: 'simulator' };
+    this.update(listed);
+    this.idleMs = (Number(env.TAPYARD_SIMULATOR_IDLE_SECONDS) || USUAL_IDLE_SECONDS) * 1000;
+    this.launcher = new SimulatorLauncher(simctl, udid, dataDir);
+    this.supervisor = new Supervisor(this.launcher);
+    const backend = simulatorBackend(simctl, udid, () => this.launcher.connect('mjpeg'));
+    this.driver = new IosDriver(this.supervisor.wda, backend);
+    this.diagnostics = diagnosticsOf(simctl, udid);
+  }
+
+  update({ name, model, osVersion, isShutDown }: ListedSimulator): void {
+    Object.assign(this.facts, { name, model, osVersion });
+    this.isShutDown = isShutDown;
+  }
+
+  enrol(): void {
+    this.launcher.isEnrolled = true;
+  }
+
+  async boot(): Promise<void> {
+    clearTimeout(this.idleTimer);
+    this.idleTimer = undefined;
+    await this.stopping;
+    const problem = await this.supervisor.recover();
+    if (problem) throw new DeviceFault('not_connected', problem);
+    this.isShutDown = false;
+  }
+
+  /** A full probe is made only between leases, so the first after `boot` is where idleness begins. */
+  async probe(depth: 'light' | 'full'): Promise<Health> {
+    if (depth === 'light') return { healthy: true };
+    await this.stopping;
+    const mustAnswer = !this.launcher.obstacle && (await this.isRunning());
+    const problem = mustAnswer ? await this.supervisor.problemWithin(PROBE_PATIENCE_MS) : this.launcher.obstacle;
+    if (this.launcher.isOurs) this.idleTimer ??= setTimeout(() => this.rest(), this.idleMs).unref();
+    return problem ? { healthy: false, reason: problem } : { healthy: true };
+  }
+
+  async close(): Promise<void> {
+    clearTimeout(this.idleTimer);
+    await Promise.all([this.supervisor.close(), this.stopping]);
+    await this.launcher.stop();
+  }
+
+  /** Asks afresh, so as not to boot again a simulator that somebody has just shut down. */
+  private async isRunning(): Promise<boolean> {
+    if (this.isShutDown && !this.launcher.isOurs) return false;
+    const listed = (await this.simctl.list().catch(() => [])).find(({ udid }) => udid === this.facts.serial);
+    if (listed) this.update(listed);
+    return !this.isShutDown;
+  }
+
+  private rest(): void {
+    this.idleTimer = undefined;
+    this.isShutDown = true;
+    this.stopping = this.supervisor.reset().then(() => this.launcher.stop());
+  }
+}
