@@ -18,6 +18,7 @@ import { Hands, Phone } from './phone.js';
 import { handle } from './scripts/player.js';
 import { replay, type ScriptOutcome } from './scripts/replay.js';
 import { run } from './scripts/run.js';
+import { networkNotice } from './tools/device/network.js';
 import { wordsOf } from './tools/handler.js';
 import type { Workspace } from './workspace.js';
 
@@ -110,7 +111,7 @@ export class Engine {
   private outgoing({ lines, picture, data }: Answer): CommandResult {
     const { secrets } = this.phone;
     return {
-      text: secrets.redact(lines.join('\n')),
+      text: secrets.redact([...lines, ...networkNotice(this.phone)].join('\n')),
       isError: false,
       pictures: picture ? [{ name: picture, mimeType: 'image/jpeg' }] : undefined,
       data: data && secrets.redactData(data),
