@@ -1,3 +1,4 @@
+import type { Alert, App } from './app.js';
 import type { Size } from './geometry.js';
 
 export type Orientation = 'portrait' | 'landscape_left' | 'landscape_right';
@@ -19,4 +20,8 @@ export interface Hardware {
   landscape: Display;
   homeAppId: string;
   settingsAppId: string;
+  /** Whether a slider jumps to a finger anywhere on its track. */
+  slidersJump?: boolean;
+  /** Puts an app's request for a permission into the system's own words and buttons. */
+  wordPrompt?: (request: Alert, app: App) => Alert;
 }

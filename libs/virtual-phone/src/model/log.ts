@@ -81,6 +81,11 @@ export class PhoneLog {
     return this.ofType('touch');
   }
 
+  /** The words of each shell command that ran, as the shell split them. */
+  get commands(): string[][] {
+    return this.requests.filter(({ method }) => method === 'SHELL').map(({ body }) => body as string[]);
+  }
+
   ofType<Type extends Happening['type']>(type: Type): (PhoneEvent & { type: Type })[] {
     return this.events.filter((event): event is PhoneEvent & { type: Type } => event.type === type);
   }

@@ -37,7 +37,12 @@ export class Phone {
   readonly log = new PhoneLog();
   readonly faults = new Faults(this);
   /** For faces that stream the system log, or keep state of their own. */
-  readonly events = new EventEmitter<{ line: [SystemLine]; crash: [CrashReport]; reset: [] }>().setMaxListeners(0);
+  readonly events = new EventEmitter<{
+    line: [SystemLine];
+    crash: [CrashReport];
+    lock: [];
+    reset: [];
+  }>().setMaxListeners(0);
   readonly timeline: Timeline;
   device: DeviceState;
   preferences = new Preferences();
@@ -104,7 +109,8 @@ export class Phone {
   /** Brings an app to the front. One that is already running keeps its state and never sees `options`. */
   launch(app: App, options: LaunchOptions = {}): AppRun {
     const resumed = this.runs.get(app.id);
-    const run = resumed ?? new AppRun(this, app, ++this.lastPid, options);
+    const language = options.language ?? this.device.stored(app.id, 'language');
+    const run = resumed ?? new AppRun(this, app, ++this.lastPid, { ...options, language });
     this.log.record({ type: 'launch', app: app.id, fresh: !resumed, arguments: run.options.arguments ?? [] });
     if (!resumed) {
       this.runs.set(app.id, run);
@@ -165,6 +171,7 @@ export class Phone {
     this.locked = locked;
     this.passcodeEntry = undefined;
     this.log.record({ type: locked ? 'lock' : 'unlock' });
+    if (locked) this.events.emit('lock');
     this.timeline.changed();
   }
 
@@ -208,7 +215,9 @@ export class Phone {
     });
   }
 
-  showSystemAlert(content: Alert): void {
+  /** `app` is the one that asks, when the alert is about a permission. */
+  showSystemAlert(request: Alert, app?: App): void {
+    const content = (app && this.spec.hardware.wordPrompt?.(request, app)) ?? request;
     this.systemAlert = { content, animation: this.timeline.animate('alert', ANIMATION_MS.alert) };
   }
 

@@ -25,6 +25,8 @@ export class Animation {
 
 /** The phone's clock. It knows until when the last scene stays true, so that nothing is drawn twice. */
 export class Timeline {
+  /** The shortest period of anything in the last scene that moves by itself. */
+  fastestTickMs = Infinity;
   private validUntil = 0;
   private readonly animations = new Map<Animation, string>();
   private readonly timers = new Set<NodeJS.Timeout>();
@@ -48,12 +50,14 @@ export class Timeline {
 
   beginScene(): void {
     this.validUntil = this.moving ? 0 : Infinity;
+    this.fastestTickMs = Infinity;
   }
 
   /** Counts periods, for content that moves by itself; the scene being built expires with this one. */
   tick(periodMs: number): number {
     const count = Math.floor(now() / periodMs);
     this.validUntil = Math.min(this.validUntil, (count + 1) * periodMs);
+    this.fastestTickMs = Math.min(this.fastestTickMs, periodMs);
     return count;
   }
 

@@ -48,6 +48,8 @@ export interface View {
   label?: string;
   value?: string;
   placeholder?: string;
+  /** The values of a wheel. */
+  choices?: string[];
   disabled?: boolean;
   selected?: boolean;
   /** Drawn and touched as usual, but missing from the accessibility tree, children included. */

@@ -3,12 +3,12 @@ import { z } from 'zod';
 import type { Phone } from '../model/phone.js';
 import { bodyRefusal, readJson, sendJson } from './json.js';
 
-type Handler = (body: unknown) => unknown;
+export type Handler = (body: unknown) => unknown;
 
 const duration = z.number().positive().max(86_400_000).optional();
 const line = z.string().max(500).optional();
 
-function taking<Shape extends z.ZodRawShape>(
+export function taking<Shape extends z.ZodRawShape>(
   shape: Shape,
   act: (body: z.output<z.ZodObject<Shape, z.core.$strict>>) => void,
 ): Handler {
@@ -49,8 +49,8 @@ function isFromWebPage({ headers, socket }: IncomingMessage): boolean {
 }
 
 /** The log, the truth and the faults of a phone, for tests in another process. */
-export function createControlServer(phone: Phone): Server {
-  const handlers = routes(phone);
+export function createControlServer(phone: Phone, ownRoutes: [string, Handler][] = []): Server {
+  const handlers = new Map([...routes(phone), ...ownRoutes]);
 
   async function answer(request: IncomingMessage): Promise<[status: number, body: unknown]> {
     if (isFromWebPage(request)) return [403, { error: 'Requests with an Origin or a foreign Host are refused.' }];

@@ -3,6 +3,7 @@ import type { AddressInfo, Server, Socket } from 'node:net';
 import type { Faults } from '../model/faults.js';
 
 export interface Listener {
+  port: number;
   url: string;
   close(): Promise<void>;
 }
@@ -22,8 +23,10 @@ export async function listenOnLoopback(server: Server, port: number, cable?: Fau
   });
   cable?.on('unplug', cutAll);
   await once(server.listen(port, '127.0.0.1'), 'listening');
+  const bound = (server.address() as AddressInfo).port;
   return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    port: bound,
+    url: `http://127.0.0.1:${bound}`,
     close: async () => {
       const closed = new Promise((resolve) => server.close(resolve));
       cutAll();

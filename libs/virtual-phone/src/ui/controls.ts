@@ -103,11 +103,13 @@ export function toggle(x: number, y: number, { id, label, value, onChange }: Bou
   };
 }
 
-/** Its value runs from 0 to 1. Only a drag that starts on the thumb moves it. */
+/** Its value runs from 0 to 1. Unless sliders jump, only a drag that starts on the thumb moves it. */
 export function slider(ui: Ui, frame: Rect, { id, label, value, onChange }: Bound<number>): View {
   const track = frame.width - 2 * THUMB_RADIUS;
   const thumb = THUMB_RADIUS + track * value;
   const middle = frame.height / 2;
+  const { slidersJump } = ui.run.phone.spec.hardware;
+  const jump = ({ x }: { x: number }): void => onChange(clamp((x - THUMB_RADIUS) / track, 0, 1));
   return {
     role: 'slider',
     frame,
@@ -117,8 +119,10 @@ export function slider(ui: Ui, frame: Rect, { id, label, value, onChange }: Boun
     paint: () =>
       moved(0, middle - 2, box(frame.width, 4, COLOURS.line, 2) + box(thumb, 4, ui.accent, 2)) +
       `<circle cx="${thumb}" cy="${middle}" r="${THUMB_RADIUS}" fill="#fff" stroke="${COLOURS.faint}"/>`,
+    onTap: slidersJump ? jump : undefined,
     onDrag: (from, to) => {
-      if (Math.abs(from.x - thumb) <= 1.5 * THUMB_RADIUS) onChange(clamp(value + (to.x - from.x) / track, 0, 1));
+      if (slidersJump) jump(to);
+      else if (Math.abs(from.x - thumb) <= 1.5 * THUMB_RADIUS) onChange(clamp(value + (to.x - from.x) / track, 0, 1));
     },
     adjust: (wanted) => {
       onChange(Number(wanted));
@@ -142,6 +146,7 @@ export function wheel(frame: Rect, choices: string[], { id, label, value, onChan
     frame,
     id,
     name: label,
+    choices,
     value,
     paint: () =>
       moved(6, middle - WHEEL_ROW / 2, box(frame.width - 12, WHEEL_ROW, COLOURS.page, 8)) +

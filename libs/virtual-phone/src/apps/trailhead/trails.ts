@@ -54,15 +54,18 @@ function askForLocation({ run }: Visit, answered: (allowed: boolean) => void): v
     device.setPermission(run.app.id, 'location', allowed);
     answered(allowed);
   };
-  run.phone.showSystemAlert({
-    permission: 'location',
-    title: 'Allow “Trailhead” to use your location?',
-    message: 'Your location is used to find trails near you.',
-    buttons: [
-      { label: 'Don’t Allow', onTap: answering(false) },
-      { label: 'Allow', onTap: answering(true) },
-    ],
-  });
+  run.phone.showSystemAlert(
+    {
+      permission: 'location',
+      title: 'Allow “Trailhead” to use your location?',
+      message: 'Your location is used to find trails near you.',
+      buttons: [
+        { label: 'Don’t Allow', onTap: answering(false) },
+        { label: 'Allow', onTap: answering(true) },
+      ],
+    },
+    run.app,
+  );
 }
 
 export function trailsPage(visit: Visit): Page {
