@@ -34,18 +34,28 @@ export function newKeys() {
 const authority = newKeys();
 
 export function issueCertificate(publicKey, days = 365) {
+  const isAuthority = publicKey === authority.publicKey;
+  const issuer = [{ name: 'commonName', value: 'Test authority' }];
   const certificate = pki.createCertificate();
   certificate.publicKey = publicKey;
   certificate.serialNumber = `41${randomBytes(8).toString('hex')}`;
   certificate.validity = { notBefore: inDays(-400), notAfter: inDays(days) };
-  certificate.setSubject([
-    { name: 'commonName', value: 'iPhone Developer: Created via API' },
-    { shortName: 'OU', value: TEAM },
-  ]);
-  certificate.setIssuer([{ name: 'commonName', value: 'Test authority' }]);
+  certificate.setSubject(
+    isAuthority
+      ? issuer
+      : [
+          { name: 'commonName', value: 'iPhone Developer: Created via API' },
+          { shortName: 'OU', value: TEAM },
+        ],
+  );
+  certificate.setIssuer(issuer);
+  certificate.setExtensions([{ name: 'basicConstraints', cA: isAuthority }]);
   certificate.sign(authority.key, forge.md.sha256.create());
   return certificate;
 }
+
+const authorityCertificate = issueCertificate(authority.publicKey);
+export const AUTHORITY_PEM = pki.certificateToPem(authorityCertificate);
 
 export function makeP12(key, certificate, password, algorithm = '3des') {
   return der(forge.pkcs12.toPkcs12Asn1(key, certificate, password, { algorithm }));
@@ -61,10 +71,9 @@ export function makeProfile({ appId = '*', certificates, udids, days = 365, forD
     Entitlements: { 'application-identifier': `${TEAM}.${appId}`, 'get-task-allow': forDevelopment },
   });
   const signed = forge.pkcs7.createSignedData();
-  const certificate = issueCertificate(authority.publicKey);
   signed.content = forge.util.createBuffer(content, 'utf8');
-  signed.addCertificate(certificate);
-  signed.addSigner({ key: authority.key, certificate, digestAlgorithm: pki.oids.sha256 });
+  signed.addCertificate(authorityCertificate);
+  signed.addSigner({ key: authority.key, certificate: authorityCertificate, digestAlgorithm: pki.oids.sha256 });
   signed.sign();
   return der(signed.toAsn1());
 }

@@ -80,6 +80,14 @@ describe('with an App Store Connect key', () => {
     expect([apple.certificates.length, apple.profiles.length]).toEqual([1, 2]);
   });
 
+  test("a second host's folder on the same computer needs no second certificate", async () => {
+    await sign({ apiKey });
+    const second = { dataDir: join(dataDir, 'second'), env: { TAPYARD_ASC_URL: apple.url }, say: () => undefined };
+    const signer = await chooseSigning(second, { apiKey, otherHosts: [dataDir] });
+    await signer([ONE]);
+    expect(apple.changes).toHaveLength(4);
+  });
+
   test('a used-up allowance is named, and the next run goes on from there', async () => {
     apple.allowance = 6;
     await expect(sign({ apiKey })).rejects.toThrow('has used its 6 requests an hour');

@@ -26,6 +26,8 @@ export interface SigningChoice {
   apiKey?: ApiKey;
   own?: { p12: Buffer; password: string; profile: Buffer };
   bundleId?: string;
+  /** The folders of this user's other hosts. A key that one of them has is used again, and so is its certificate. */
+  otherHosts?: string[];
 }
 
 const keptSchema = z.object({
@@ -75,12 +77,14 @@ function ownSigning(own: NonNullable<SigningChoice['own']>, chosenId?: string, e
 }
 
 /** On disk before Apple hears of it, and never replaced: without it, its certificate would be of no use. */
-async function certificateKey(dataDir: string): Promise<string> {
-  const file = join(dataDir, 'ios', 'signing', 'certificate-key.json');
-  const kept = await readKept(file, z.object({ privateKey: z.string() }));
-  if (kept) return kept.privateKey;
-  const privateKey = await newPrivateKey();
-  await keep(file, { privateKey });
+async function certificateKey(dataDir: string, otherHosts: string[] = []): Promise<string> {
+  const fileIn = (folder: string): string => join(folder, 'ios', 'signing', 'certificate-key.json');
+  let privateKey: string | undefined;
+  for (const folder of [dataDir, ...otherHosts]) {
+    privateKey ??= (await readKept(fileIn(folder), z.object({ privateKey: z.string() })))?.privateKey;
+  }
+  privateKey ??= await newPrivateKey();
+  await keep(fileIn(dataDir), { privateKey });
   return privateKey;
 }
 
@@ -130,7 +134,7 @@ export async function chooseSigning(context: SetupContext, choice: SigningChoice
     const stillServes = sameTeam?.bundleId === bundleId && !endsSoon(sameTeam.endsAt);
     if (!opened && stillServes && udids.every((udid) => listsPhone(sameTeam.profile, udid))) return sameTeam;
     const apple = opened ?? (await AppStoreConnect.open(apiKey, env));
-    const privateKey = await certificateKey(dataDir);
+    const privateKey = await certificateKey(dataDir, choice.otherHosts);
     const earlierUdids = earlier?.profile.udids ?? [];
     const profile = await provision(apple, { privateKey, bundleId, udids, earlierUdids, say });
     return kept(assemble([privateKey], profile, bundleId, apiKey));

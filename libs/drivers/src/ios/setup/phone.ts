@@ -1,0 +1,65 @@
+import { z } from 'zod';
+import { GoIos, GoIosError } from '../go-ios.js';
+import type { SetupContext } from './setup-files.js';
+
+const RUNNER_EXECUTABLE = 'WebDriverAgentRunner-Runner';
+/** No pair record on this computer (ios/read_pair.go), or one that the phone has forgotten (ios/startsession.go). */
+const NOT_TRUSTED = /ReadPair failed|InvalidHostID/;
+
+const infoSchema = z.object({ DeviceName: z.string(), ProductVersion: z.string() });
+const appSchema = z.object({ CFBundleIdentifier: z.string(), CFBundleExecutable: z.string().optional() });
+
+export interface PhoneFacts {
+  name: string;
+  version: string;
+}
+
+/** The questions that setup and doctor both ask of an attached iPhone. None of them changes it. */
+export class Phone {
+  readonly goIos: GoIos;
+
+  constructor(
+    context: SetupContext,
+    readonly udid: string,
+  ) {
+    this.goIos = new GoIos({ ...context, udid });
+  }
+
+  /** Undefined while it does not trust this computer. */
+  async facts(): Promise<PhoneFacts | undefined> {
+    try {
+      const { DeviceName, ProductVersion } = await this.ask('info', infoSchema);
+      return { name: DeviceName, version: ProductVersion };
+    } catch (error) {
+      if (error instanceof GoIosError && NOT_TRUSTED.test(error.message)) return undefined;
+      throw error;
+    }
+  }
+
+  /** Developer Mode came with iOS 16. */
+  async allowsDevelopment({ version }: PhoneFacts): Promise<boolean> {
+    return parseInt(version) < 16 || (await this.goIos.hasDeveloperMode());
+  }
+
+  /** What is installed under this bundle id. */
+  async holderOf(bundleId: string): Promise<'runner' | 'another app' | undefined> {
+    const apps = await this.ask('apps', z.array(appSchema).nullable());
+    const app = apps?.find(({ CFBundleIdentifier }) => CFBundleIdentifier === bundleId);
+    return app && (app.CFBundleExecutable === RUNNER_EXECUTABLE ? 'runner' : 'another app');
+  }
+
+  private async ask<T>(command: string, schema: z.ZodType<T>): Promise<T> {
+    const answer = schema.safeParse(await this.goIos.run([command]));
+    if (!answer.success) throw new GoIosError(`the answer of ios ${command} cannot be read`);
+    return answer.data;
+  }
+}
+
+export const DEVELOPER_MODE_STEPS =
+  'On the phone, switch on Settings > Privacy & Security > Developer Mode. After the restart, unlock it and tap Turn On.';
+
+/** go-ios's tunnel needs root from iOS 17.0 to 17.4.0 (ios/tunnel/tunnel_api.go). */
+export function versionProblem({ version }: PhoneFacts): string | undefined {
+  if (!/^17(\.[0-3](\.\d+)?|\.4(\.0)?)?$/.test(version)) return undefined;
+  return `iOS ${version} cannot be reached without root. Update the phone to 17.4.1 or later.`;
+}
