@@ -138,7 +138,7 @@ export class Faults extends EventEmitter<{ unplug: []; replug: []; reboot: []; r
   }
 
   clear(): void {
-    this.unplugged = false;
+    if (this.unplugged) this.replug();
     this.runner = 'healthy';
     this.lostReply = this.keyLoss = undefined;
   }
