@@ -19,7 +19,7 @@ async function kept(connecting) {
 
 function startBridge(sdk, ...options) {
   const { env, folder } = farm.shell;
-  const args = [BIN, 'mcp', '--data', farm.data, ...options];
+  const args = [BIN, 'mcp', '--data', farm.data, '--platform', 'ios', ...options];
   return kept(sdk.overStdio({ command: process.execPath, args, env, cwd: folder }));
 }
 

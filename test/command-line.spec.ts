@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { EXAMPLE, Farm, PhoneControl, SAMPLE_APP, SIGN_UP_TOUCHES } from './support/farm.js';
+import { EXAMPLE, Farm, PhoneControl, PLATFORMS, SAMPLE_APP, SIGN_UP_TOUCHES } from './support/farm.js';
 import { until } from './support/shell.js';
 
 const farm = new Farm();
@@ -13,11 +13,11 @@ const script = (name, ...steps) =>
   farm.shell.write(name, [`app: ${SAMPLE_APP}`, 'steps:', ...steps.map((step) => `  - ${step}`)].join('\n'));
 
 describe('replay', () => {
-  test('passes the example, and writes JUnit', async () => {
-    const { code, stdout } = await farm.run('replay', EXAMPLE, '--junit', 'ci/out.xml');
+  test.each(PLATFORMS)('passes the example on %s, and writes JUnit', async (platform) => {
+    const { code, stdout } = await farm.run('replay', EXAMPLE, '--platform', platform, '--junit', 'ci/out.xml');
     expect([code, stdout]).toEqual([0, expect.stringContaining('1 passed')]);
     expect(saved('ci/out.xml')).toMatch(/failures="0".*<testcase [^>]*name="sign-up/s);
-    expect(await farm.phone.touchedIds()).toEqual(SIGN_UP_TOUCHES);
+    expect(await farm.phones[platform].touchedIds()).toEqual(SIGN_UP_TOUCHES);
   });
 
   test('exits 1 on a wrong expectation, names the step, and goes no further in that script', async () => {
@@ -46,7 +46,7 @@ describe('replay', () => {
 
   test('exits 2 when there is no such phone, or none comes in time', async () => {
     expect(await farm.run('replay', EXAMPLE, '--device', 'nope', '--wait', '1')).toMatchObject({ code: 2 });
-    await farm.lease();
+    for (const platform of PLATFORMS) await farm.lease({ platform });
     const { code, stdout, stderr } = await farm.run('replay', EXAMPLE, '--wait', '1');
     expect([code, stdout, stderr]).toEqual([
       2,
@@ -55,10 +55,11 @@ describe('replay', () => {
     ]);
   });
 
-  test('five at once all finish, one at a time', async () => {
+  test('five at once all finish, one at a time on each phone', async () => {
     const ended = await Promise.all(Array.from({ length: 5 }, () => farm.run('replay', EXAMPLE)));
     expect(ended.map(({ code }) => code)).toEqual([0, 0, 0, 0, 0]);
-    expect(await farm.phone.touchedIds()).toEqual(Array(5).fill(SIGN_UP_TOUCHES).flat());
+    const touched = await Promise.all(Object.values(farm.phones).map((phone) => phone.touchedIds()));
+    expect(touched.flat()).toEqual(Array(5).fill(SIGN_UP_TOUCHES).flat());
   });
 
   test('prints steps as they end, and Ctrl-C cancels the run', async () => {
@@ -71,7 +72,7 @@ describe('replay', () => {
     const replay = farm.command('replay', slow);
     await replay.printed(/✓ 1\. tap/);
     expect(await replay.signalGroup()).toMatchObject({ code: 2, stdout: expect.stringContaining('1 cancelled') });
-    await farm.lease();
+    await farm.release();
     expect(await farm.phone.touchedIds()).toEqual(['create-account']);
   });
 });
@@ -128,6 +129,30 @@ describe('watch', () => {
     await watch.printed(/"type":"screen"/);
     expect(await watch.signalGroup()).toMatchObject({ code: 0, stderr: '' });
     expect(await farm.client.sessions()).toEqual([]);
+  });
+});
+
+describe('smoke', () => {
+  test.each(PLATFORMS)('walks through an app on %s, and taps nothing', async (platform) => {
+    const app = 'dev.tapyard.lab';
+    const { code, stdout } = await farm.run('smoke', '--app', app, '--platform', platform);
+    expect([code, stdout]).toEqual([0, expect.stringMatching(/✓ Open .* \(\d+ ms\).*e1 .*✓ Scroll back.*Passed/s)]);
+    expect(existsSync(/^ +(.*\.jpg)$/m.exec(stdout)[1])).toBe(true);
+    const { events, touches } = await farm.phones[platform].log();
+    expect(touches.map(({ kind }) => kind)).toEqual(['swipe', 'swipe']);
+    expect(events.findLast((event) => event.app === app).type).toBe('terminate');
+    expect(await farm.client.sessions()).toEqual([]);
+  });
+
+  test('exits 1 for an app that is not there, and a dry run needs no farm', async () => {
+    expect(await farm.run('smoke', '--app', 'no.such.app')).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining('not_found'),
+    });
+    expect(await farm.shell.run(['smoke', '--app', SAMPLE_APP, '--dry-run'])).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining('Scroll down'),
+    });
   });
 });
 

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { EXAMPLE, Farm, SAMPLE_APP } from './support/farm.js';
+import { DEMO_IDS, EXAMPLE, Farm, SAMPLE_APP } from './support/farm.js';
 import { MCP_CLIENTS } from './support/mcp-clients.js';
 import { Shell, until } from './support/shell.js';
 
@@ -25,15 +25,18 @@ async function usePrintedCommands() {
   const command = { command: '/bin/sh', args: ['-c', printed.agent], cwd: elsewhere.folder, env: elsewhere.env };
   const agent = await MCP_CLIENTS[1].overStdio(command);
   const { text } = await agent.call('open_app', { app: 'Settings' }).finally(agent.close);
-  expect(text).toContain('"General"');
+  expect(text).toMatch(/^Opened "Settings"/);
 }
 
 function crash(part) {
   process.kill(Number(readFileSync(join(farm.shell.folder, `${part}.pid`), 'utf8')), 'SIGKILL');
 }
 
-test('the credentials appear when the demo phone is ready, and stay private', () => {
-  expect(printed.devices).toMatchObject([{ name: 'Virtual iPhone', platform: 'ios', kind: 'virtual', state: 'ready' }]);
+test('the credentials appear when the demo phones are ready, and stay private', () => {
+  expect(printed.devices).toMatchObject([
+    { name: 'Virtual iPhone', platform: 'ios', kind: 'virtual', state: 'ready' },
+    { name: 'Virtual Android', platform: 'android', kind: 'virtual', state: 'ready' },
+  ]);
   expect(statSync(join(farm.data, 'credentials.json')).mode & 0o777).toBe(0o600);
   expect(farm.up.stdout).toContain(farm.credentials.url);
   for (const token of [farm.credentials.token, farm.credentials.hostToken]) expect(farm.up.stdout).not.toContain(token);
@@ -70,12 +73,12 @@ test('a replay outlives a crash of the server', async () => {
   expect(await farm.phone.touchedIds()).toEqual(['create-account']);
 });
 
-test('a crashed phone comes back, with its host', async () => {
+test('crashed phones come back, with their host', async () => {
   const before = farm.phone.url;
   crash('phone');
   await until(() => farm.phone.url !== before);
   await until(async () => (await farm.phone.log()).requests.length > 0);
-  expect(await farm.run('replay', EXAMPLE)).toMatchObject({ code: 0 });
+  for (const id of DEMO_IDS) expect(await farm.run('replay', EXAMPLE, '--device', id)).toMatchObject({ code: 0 });
 });
 
 test('Ctrl-C stops everything cleanly', async () => {
@@ -85,11 +88,11 @@ test('Ctrl-C stops everything cleanly', async () => {
   await expect(farm.client.devices()).rejects.toMatchObject({ code: 'unreachable' });
 });
 
-test('after a restart on another port, the same commands, token and phone id work', async () => {
+test('after a restart on another port, the same commands, token and phone ids work', async () => {
   const { token } = farm.credentials;
   await farm.start();
   expect(farm.credentials.token).toBe(token);
-  expect(await farm.client.devices()).toMatchObject([{ id: printed.devices[0].id, state: 'ready' }]);
+  expect(await farm.client.devices()).toMatchObject(DEMO_IDS.map((id) => ({ id, state: 'ready' })));
   await usePrintedCommands();
 });
 
@@ -99,6 +102,6 @@ test('the parts end with a supervisor that is killed, and a bare server then ser
   const server = farm.shell.start(['server', '--port', '0', '--data', farm.data], farm.services);
   await server.printed(/ready/);
   const { items } = JSON.parse((await farm.run('devices', '--json')).stdout);
-  expect(items).toMatchObject([{ id: printed.devices[0].id, state: 'offline' }]);
+  expect(items).toMatchObject(DEMO_IDS.map((id) => ({ id, state: 'offline' })));
   expect(await server.signalGroup()).toMatchObject({ code: 0 });
 });

@@ -6,6 +6,8 @@ import { ROOT, Shell, until } from './shell.js';
 
 export const EXAMPLE = join(ROOT, 'examples/sign-up.json');
 export const SAMPLE_APP = 'dev.tapyard.trailhead';
+export const DEMO_IDS = ['virtual-iphone', 'virtual-android'];
+export const PLATFORMS = ['ios', 'android'];
 /** What the phone's log shows for one sign-up, by the id of the view that took each touch. */
 export const SIGN_UP_TOUCHES = ['create-account', 'name', 'email', 'password', 'terms', 'sign-up', 'tab-profile'];
 
@@ -26,6 +28,16 @@ export class PhoneControl {
     return this.ask('GET', '/log');
   }
 
+  async device() {
+    return (await this.ask('GET', '/truth')).device;
+  }
+
+  /** What was done to the phone apart from its screen, such as `install com.example.app`. */
+  async changes() {
+    const changes = (await this.log()).events.filter(({ type }) => type === 'device');
+    return changes.map(({ change, app }) => (app ? `${change} ${app}` : change));
+  }
+
   async touchedIds() {
     return (await this.log()).touches.map(({ view }) => view?.id);
   }
@@ -36,10 +48,10 @@ export class Farm {
   shell = new Shell();
   data = join(this.shell.folder, "Ada's farm");
 
-  /** `env` holds settings for the server. */
-  async start({ args = [], env = {} } = {}) {
+  /** `env` holds settings for the server. With `discover`, it must also say where usbmuxd and adb are. */
+  async start({ args = [], env = {}, discover = false } = {}) {
     this.services ??= await freshServices();
-    const options = ['--demo', '--no-discover', '--port', '0', '--data', this.data, ...args];
+    const options = ['--demo', ...(discover ? [] : ['--no-discover']), '--port', '0', '--data', this.data, ...args];
     this.up = this.shell.start(['up', ...options], { ...this.services, ...env });
     await until(() => {
       if (this.up.isOver) throw new Error(`The farm did not start:\n${this.up.stdout}${this.up.stderr}`);
@@ -50,8 +62,14 @@ export class Farm {
     return this;
   }
 
+  /** The iPhone, which a request for any phone is given first. */
   get phone() {
-    return new PhoneControl(this.read('virtual.json')[0].controlUrl);
+    return this.phones.ios;
+  }
+
+  get phones() {
+    const [ios, android] = this.read('virtual.json').map(({ controlUrl }) => new PhoneControl(controlUrl));
+    return { ios, android };
   }
 
   read(file) {
@@ -73,14 +91,21 @@ export class Farm {
     return session;
   }
 
-  /** Ends every session, and leaves the demo phone free and as new, with an empty log. */
-  async reset() {
+  /** Ends every session, and waits until the demo phones have been cleaned. */
+  async release() {
     for (const { id } of await this.client.sessions()) await this.client.endSession(id);
     await until(async () =>
-      (await this.client.devices()).some(({ name, state }) => name === 'Virtual iPhone' && state === 'ready'),
+      (await this.client.devices()).every(({ id, state }) => state === 'ready' || !DEMO_IDS.includes(id)),
     );
-    await this.phone.ask('POST', '/reset', {});
-    await this.phone.ask('DELETE', '/log', {});
+  }
+
+  /** Leaves the demo phones free and as new, with empty logs. */
+  async reset() {
+    await this.release();
+    for (const phone of Object.values(this.phones)) {
+      await phone.ask('POST', '/reset', {});
+      await phone.ask('DELETE', '/log', {});
+    }
   }
 
   close() {

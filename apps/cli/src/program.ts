@@ -3,6 +3,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { VERSION } from './installation.js';
 import { clearJunit } from './replay/junit-file.js';
 import { addSetupCommands } from './setup/commands.js';
+import { addVerifyCommand } from './verify/commands.js';
 
 function parsePort(text: string): number {
   if (!/^\d+$/.test(text) || Number(text) > 65535) throw new InvalidArgumentError('Give a number from 0 to 65535.');
@@ -35,7 +36,7 @@ const option = {
   apps: (meaning: string) => new Option('--apps <a,b>', meaning).argParser(parseApps),
   dedicated: () => new Option('--dedicated', 'enrol as dedicated to testing: any app may be used').conflicts('apps'),
   personal: () => option.apps('enrol as personal: only these apps may be used'),
-  discover: () => new Option('--no-discover', 'leave usbmuxd and adb alone'),
+  discover: () => new Option('--no-discover', 'leave usbmuxd, adb and simulators alone'),
   profile: () =>
     new Option('--profile <name>', "the virtual phone's delays").choices(['instant', 'usb', 'wifi']).default('instant'),
   session: () => new Option('--session <id>', 'use this session').conflicts(['device', 'platform', 'apps']),
@@ -65,7 +66,7 @@ function declareFarmParts(program: Command): void {
   program
     .command('up')
     .description('run a farm on this computer: the server and a host')
-    .option('--demo', 'add a virtual iPhone')
+    .option('--demo', 'add a virtual iPhone and a virtual Android phone')
     .addOption(option.profile())
     .addOption(option.port())
     .addOption(option.data())
@@ -92,11 +93,12 @@ function declareFarmParts(program: Command): void {
     .action(lazily(() => import('./commands/host.js'), 'host'));
   program
     .command('virtual')
-    .description('run a virtual iPhone alone')
+    .description('run a virtual phone alone')
+    .addOption(new Option('--platform <name>', 'which phone').choices(['ios', 'android']).default('ios'))
     .addOption(option.profile())
     .option('--capture <file>', 'show this saved page source as the screen')
-    .option('--no-stream', 'offer no picture stream')
-    .option('--port <n>', "WebDriverAgent's port (default: a free one)", parsePort)
+    .option('--no-stream', "leave out the iPhone's picture stream")
+    .option('--port <n>', "WebDriverAgent's port, or adbd's (default: a free one)", parsePort)
     .addOption(option.json())
     .action(lazily(() => import('./commands/virtual.js'), 'virtual'));
 }
@@ -152,6 +154,16 @@ function declareDriving(program: Command): void {
     .addOption(option.screenshots('where to save pictures (default: a temporary folder)'))
     .addOption(option.json())
     .action(lazily(() => import('./commands/call.js'), 'call'));
+  program
+    .command('smoke')
+    .description('take a harmless first walk through an app, with timings; it taps nothing')
+    .requiredOption('--app <id>', 'the app to open')
+    .addOption(option.device())
+    .addOption(option.platform())
+    .option('--dry-run', 'say what it would do, and touch no phone')
+    .addOption(option.screenshots('where to save the screenshot (default: a temporary folder)'))
+    .addOption(option.farm())
+    .action(lazily(() => import('./commands/smoke.js'), 'smoke'));
   withPhoneChoice(program.command('watch'))
     .description('print the screen, then each change, as JSON Lines')
     .addOption(option.session())
@@ -200,6 +212,7 @@ export function buildProgram(): Command {
     .exitOverride();
   declareFarmParts(program.commandsGroup('Run a farm:'));
   addSetupCommands(program.commandsGroup('Prepare phones:'));
+  addVerifyCommand(program);
   declareFleet(program.commandsGroup('Manage it:'));
   declareUploads(program);
   declareDriving(program.commandsGroup('Drive a phone:'));

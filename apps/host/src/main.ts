@@ -1,9 +1,8 @@
 import { join } from 'node:path';
-import type { Enrolment } from '#contract';
-import { attachBareWda } from '#drivers';
 import { Ocr } from '#vision';
 import { lockFolder, Teardown } from '#lifecycle';
 import { Fleet } from './devices/fleet.js';
+import { openSources, type SourceOptions } from './devices/sources.js';
 import { Journal } from './journal/journal.js';
 import { Credential } from './link/credential.js';
 import { Link } from './link/link.js';
@@ -11,19 +10,12 @@ import { uploadPicture } from './link/pictures.js';
 import { UploadCache } from './uploads/upload-cache.js';
 import { Uploads } from './uploads/uploads.js';
 
-export interface HostOptions {
+export interface HostOptions extends SourceOptions {
   /** The farm's address. */
   url: string;
   /** Needed only until the host has a credential of its own. */
   joinToken?: string;
   name: string;
-  dataDir: string;
-  /** WebDriverAgents that are already running. */
-  wda: { name: string; url: string; mjpegUrl?: string }[];
-  /** How to enrol the devices. Without it they wait for an admin. */
-  enrolment?: Enrolment;
-  discover: boolean;
-  say(this: void, line: string): void;
   /** A tapyard command for this farm, ready to paste. */
   commandLine(this: void, ...args: string[]): string;
 }
@@ -55,9 +47,9 @@ function enrolmentAdvice(name: string, id: string, { commandLine }: HostOptions)
 }
 
 async function assemble(options: HostOptions, teardown: Teardown): Promise<Link> {
-  const { dataDir, enrolment, say } = options;
+  const { dataDir, say } = options;
   await lockFolder(dataDir, 'host', teardown);
-  const credential = new Credential(options);
+  const credential = new Credential({ ...options, enrols: Boolean(options.enrolment ?? options.demo) });
   await credential.obtain();
 
   const journal = Journal.open(dataDir);
@@ -77,7 +69,7 @@ async function assemble(options: HostOptions, teardown: Teardown): Promise<Link>
   teardown.add(() => link.close());
   teardown.add(() => fleet.close());
 
-  await Promise.all(options.wda.map((address) => fleet.attach({ enrolment }, attachBareWda(address))));
+  await openSources(options, fleet, teardown);
   await link.open();
   return link;
 }

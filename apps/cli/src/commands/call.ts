@@ -1,6 +1,4 @@
-import { mkdirSync, mkdtempSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { mkdirSync } from 'node:fs';
 import type { FarmClient } from '#client';
 import { connect, dataFolder, type FarmOptions } from '../farm/credentials.js';
 import { type PhoneChoice, phonesOf } from '../farm/leasing.js';
@@ -42,9 +40,7 @@ export async function call(tool: string, words: string[], options: CallOptions):
     throw stop.aborted ? new UserError('Interrupted. The call may have taken effect.', 'timeout') : error;
   });
 
-  const files = pictures?.map((picture) =>
-    savePicture(options.screenshots ?? mkdtempSync(join(tmpdir(), 'tapyard-')), picture),
-  );
+  const files = pictures?.map((picture) => savePicture(options.screenshots, picture));
   if (isError) process.exitCode = EXIT.failed;
   if (options.json) return printJsonLine({ ok: !isError, session, code, text, data, pictures: files });
   print([text, ...(files ?? []).map((file) => `Picture: ${file}`)].join('\n'));

@@ -18,7 +18,7 @@ function suits(session: Session, { device, platform, apps }: PhoneChoice): boole
   );
 }
 
-async function waitForPhone(farm: FarmClient, opened: Session, stop: AbortSignal): Promise<Session> {
+export async function waitForPhone(farm: FarmClient, opened: Session, stop: AbortSignal): Promise<Session> {
   let session = opened;
   let said = '';
   try {

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import { createReadStream, mkdirSync, writeFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { createReadStream, mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { systemReason, UserError } from './failure.js';
 
@@ -13,8 +14,9 @@ export async function readUserFile(file: string, limit: number): Promise<Buffer>
   }
 }
 
-/** Answers the new file's path. Names sort by time. */
-export function savePicture(folder: string, picture: { mimeType: string; data: string }): string {
+/** Answers the new file's path. Names sort by time. Without a folder, it makes a temporary one. */
+export function savePicture(given: string | undefined, picture: { mimeType: string; data: string }): string {
+  const folder = given ?? mkdtempSync(join(tmpdir(), 'tapyard-'));
   mkdirSync(folder, { recursive: true });
   const time = new Date().toISOString().replace(/[:.]/g, '-');
   const extension = picture.mimeType === 'image/png' ? 'png' : 'jpg';

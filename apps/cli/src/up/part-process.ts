@@ -3,6 +3,7 @@
 import { pasteable } from '../installation.js';
 import { describeFailure } from '../terminal/failure.js';
 import { print } from '../terminal/output.js';
+import { loadDemoPhones } from './demo-phones.js';
 import { type Addresses, type PartName, type PartOptions, type PartReport, STOPPING_MS } from './part.js';
 
 interface Running<Name extends PartName> {
@@ -26,14 +27,7 @@ const LOADERS: { [Name in PartName]: () => Promise<(options: PartOptions[Name]) 
       return { ...(await startHost({ ...options, say: print, commandLine })), addresses: {} };
     };
   },
-  async phone() {
-    const { startVirtualIphone } = await import('#virtual-phone');
-    return async (options) => {
-      const phone = await startVirtualIphone(options);
-      const { wdaUrl, mjpegUrl, controlUrl } = phone;
-      return { addresses: { wdaUrl, mjpegUrl, controlUrl }, close: () => phone.close() };
-    };
-  },
+  phone: loadDemoPhones,
 };
 
 function report(news: PartReport): Promise<void> {

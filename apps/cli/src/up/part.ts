@@ -1,23 +1,24 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import type { startVirtualIphone } from '#virtual-phone';
+import type { ProfileName } from '#virtual-phone';
 import type { HostOptions } from '../../../host/src/main.js';
 import type { ServerOptions } from '../../../server/src/main.js';
 import { UserError } from '../terminal/failure.js';
 import { warn } from '../terminal/output.js';
+import type { DemoAddresses } from './demo-phones.js';
 
 export interface PartOptions {
   server: ServerOptions;
   host: Omit<HostOptions, 'say' | 'commandLine'> & { farmFolder: string };
-  phone: NonNullable<Parameters<typeof startVirtualIphone>[0]>;
+  phone: { profile: ProfileName };
 }
 export type PartName = keyof PartOptions;
 
 export interface Addresses {
   server: { url: string };
   host: Record<string, never>;
-  phone: { wdaUrl: string; mjpegUrl?: string; controlUrl: string };
+  phone: DemoAddresses;
 }
 
 export type PartReport = { addresses: Addresses[PartName] } | { failure: string };

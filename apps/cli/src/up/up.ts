@@ -7,6 +7,7 @@ import { installedFile, pasteable } from '../installation.js';
 import { UserError } from '../terminal/failure.js';
 import { interruption, whenAborted } from '../terminal/interruption.js';
 import { print } from '../terminal/output.js';
+import { DEMO_NAMES } from './demo-phones.js';
 import { type Addresses, Part, type PartOptions } from './part.js';
 
 interface UpOptions extends FarmOptions {
@@ -18,11 +19,10 @@ interface UpOptions extends FarmOptions {
 
 /** Not the computer's name, which changes with the network, while a phone's id must not. */
 const HOST_NAME = 'local';
-const PHONE_NAME = 'Virtual iPhone';
 const PHONE_READY_MS = 60_000;
 const PHONE_POLL_MS = 25;
 
-/** The server, a host and the demo's phone. All three load their code at the same time. */
+/** The server, a host and the demo's phones. All three load their code at the same time. */
 class LocalFarm {
   private readonly server = new Part('server');
   private readonly host = new Part('host');
@@ -45,7 +45,7 @@ class LocalFarm {
       this.phone?.start(phoneOptions).then((addresses) => this.notePhone(addresses)),
     ]);
     await this.host.start(this.hostOptions());
-    if (this.phone) await this.whenPhoneIsReady(stop);
+    if (this.phone) await this.whenPhonesAreReady(stop);
     stop.throwIfAborted();
     folder.announce();
     print(welcome(url, folder.path, Boolean(this.phone)));
@@ -73,32 +73,35 @@ class LocalFarm {
 
   private notePhone(addresses: Addresses['phone']): void {
     this.phoneAddresses = addresses;
-    this.folder.listPhones([{ name: PHONE_NAME, controlUrl: addresses.controlUrl }]);
+    this.folder.listPhones(addresses.controls);
   }
 
   private hostOptions(): PartOptions['host'] {
     const { url, hostToken } = this.folder.serverCredentials();
-    const phone = this.phoneAddresses;
     return {
       url,
       joinToken: hostToken,
       name: HOST_NAME,
       dataDir: this.folder.hostDir,
       farmFolder: this.folder.path,
-      wda: phone ? [{ name: PHONE_NAME, url: phone.wdaUrl, mjpegUrl: phone.mjpegUrl }] : [],
-      enrolment: phone && { mode: 'dedicated' },
+      wda: [],
+      demo: this.phoneAddresses?.forHost,
       discover: this.options.discover,
     };
   }
 
-  private async whenPhoneIsReady(signal: AbortSignal): Promise<void> {
+  private async whenPhonesAreReady(signal: AbortSignal): Promise<void> {
     const farm = new FarmClient({ ...this.folder.serverCredentials(), fetch: plainFetch });
     const giveUpAt = performance.now() + PHONE_READY_MS;
     for (;;) {
-      const phones = (await farm.devices()).filter(({ name, host }) => name === PHONE_NAME && host === HOST_NAME);
+      const phones = (await farm.devices()).filter(({ kind, host }) => kind === 'virtual' && host === HOST_NAME);
       // A lease outlives a restart of the farm.
-      if (phones.some(({ state }) => state === 'ready' || state === 'leased')) return;
-      if (performance.now() > giveUpAt) throw new UserError(`${PHONE_NAME} is not ready. ${phones[0]?.reason ?? ''}`);
+      const usable = phones.filter(({ state }) => state === 'ready' || state === 'leased').map(({ name }) => name);
+      const late = Object.values(DEMO_NAMES).find((name) => !usable.includes(name));
+      if (late === undefined) return;
+      if (performance.now() > giveUpAt) {
+        throw new UserError(`${late} is not ready. ${phones.find(({ name }) => name === late)?.reason ?? ''}`);
+      }
       await sleep(PHONE_POLL_MS, undefined, { signal });
     }
   }
@@ -111,7 +114,7 @@ function welcome(url: string, folder: string, isDemo: boolean): string {
     : ['List the phones:', `  ${inFarm('devices')}`];
   return [
     '',
-    `Tapyard is ready at ${url}${isDemo ? ', with a virtual iPhone' : ''}`,
+    `Tapyard is ready at ${url}${isDemo ? ', with a virtual iPhone and a virtual Android phone' : ''}`,
     '',
     ...firstStep,
     '',

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type DeviceReport, type Enrolment, type Health, type LeaseGrant, ToolError, type Welcome } from '#contract';
 import type { AttachedDevice } from '#drivers';
+import { notingAppUse } from '../leases/app-use.js';
 import { Lease } from '../leases/lease.js';
 import { Turns } from '../leases/turns.js';
 import { UndoList } from '../leases/undo-list.js';
@@ -80,7 +81,7 @@ export class Berth {
     const lease: Lease = new Lease(grant, {
       ...services,
       turns,
-      driver: cable.driver,
+      driver: notingAppUse(cable.driver, undoList),
       begin: () => this.beginLease(),
       workspace: workspaceFor(grant.leaseId, services, {
         undoList,
@@ -143,7 +144,6 @@ export class Berth {
   private async beginLease(): Promise<void> {
     if (!this.cable.isPlugged) throw new ToolError('not_connected', NOT_ATTACHED);
     await this.cable.device.boot?.();
-    await this.undoList.noteNewLease();
   }
 
   /** The phone came back, or the host restarted, in the middle of a lease. */

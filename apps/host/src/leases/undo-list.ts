@@ -55,8 +55,8 @@ export class UndoList {
     await this.store({ pending: [...this.stored.pending, undo] });
   }
 
-  async noteNewLease(): Promise<void> {
-    for (const app of this.stored.installed) await this.add({ kind: 'wipe', app });
+  async noteUse(isUsed: (app: string) => boolean): Promise<void> {
+    for (const app of this.stored.installed.filter(isUsed)) await this.add({ kind: 'wipe', app });
   }
 
   /** @throws ToolError with the rest kept, when the phone fails or refuses one. */

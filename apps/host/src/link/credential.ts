@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { request } from 'undici';
 import writeFileAtomic from 'write-file-atomic';
-import { apiErrorSchema, type Enrolment, type JoinAnswer, joinAnswerSchema } from '#contract';
+import { apiErrorSchema, type JoinAnswer, joinAnswerSchema } from '#contract';
 import { StartupError } from '#lifecycle';
 
 const JOIN_MS = 15_000;
@@ -12,7 +12,8 @@ interface Joining {
   joinToken?: string;
   name: string;
   dataDir: string;
-  enrolment?: Enrolment;
+  /** Whether the host will ask for devices to be enrolled. */
+  enrols: boolean;
 }
 
 type Stored = JoinAnswer & { name: string; url: string };
@@ -28,10 +29,10 @@ export class Credential {
   }
 
   async obtain(): Promise<void> {
-    const { name, url, enrolment } = this.joining;
+    const { name, url, enrols } = this.joining;
     const stored = existsSync(this.file) ? (JSON.parse(readFileSync(this.file, 'utf8')) as Stored) : undefined;
     // A token is never shown to any farm but the one that issued it.
-    if (stored?.name === name && stored.url === url && (stored.mayEnrol || !enrolment)) this.token = stored.token;
+    if (stored?.name === name && stored.url === url && (stored.mayEnrol || !enrols)) this.token = stored.token;
     else await this.join();
   }
 
@@ -43,7 +44,7 @@ export class Credential {
   }
 
   private async join(): Promise<void> {
-    const { url, joinToken, name, enrolment } = this.joining;
+    const { url, joinToken, name, enrols } = this.joining;
     if (!joinToken) throw new StartupError('This host has not joined a farm yet. Set TAPYARD_TOKEN to a join token.');
     const { statusCode, body } = await request(`${url}/api/v1/hosts/join`, {
       method: 'POST',
@@ -59,7 +60,7 @@ export class Credential {
       const why = apiErrorSchema.safeParse(json).data?.error.message ?? `It answered with status ${statusCode}.`;
       throw new StartupError(`The farm at ${url} did not let this host join. ${why}`);
     }
-    if (enrolment && !answer.mayEnrol) {
+    if (enrols && !answer.mayEnrol) {
       throw new StartupError('--dedicated and --apps need a join token with the right to enrol.');
     }
     await writeFileAtomic(this.file, JSON.stringify({ ...answer, name, url } satisfies Stored), { mode: 0o600 });

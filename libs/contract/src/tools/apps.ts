@@ -12,7 +12,7 @@ export const openApp = declareTool({
   name: 'open_app',
   effect: 'act',
   description:
-    'Open an app by id or name. It resumes unless fresh. language (de), region (DE) and text_size (xs…xxxl, ' +
+    'Open an app by id or name. It resumes; fresh restarts it, keeping its data. language (de), region (DE) and text_size (xs…xxxl, ' +
     'ax1…ax5) last for this launch.',
   input: fields({
     app: nameSchema,

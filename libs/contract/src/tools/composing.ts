@@ -11,7 +11,8 @@ export const run = declareTool({
   effect: 'act',
   description:
     'Do several steps in one call, stopping at the first failure. A step is {tool, ...its arguments}, optionally ' +
-    'with expect: {text|id|label, gone, value, timeout}, if: {text|id|label, gone}, or optional: true.',
+    'with expect: {text|id|label, gone, value, timeout}, if: {text|id|label, gone}, or optional: true. ' +
+    'trace tells what each step changed.',
   input: fields({
     steps: z.array(anyObject).min(1).max(LIMITS.stepsPerRunCall),
     trace: z.boolean().optional(),

@@ -8,7 +8,7 @@ export function shared<Schema extends z.ZodType>(schema: Schema, description: st
 /** What every action takes to shape its answer. */
 export const answerOptions = {
   look: shared(z.boolean(), 'false leaves out what changed'),
-  brief: shared(z.boolean(), 'counts the changes instead of listing them'),
+  brief: shared(z.boolean(), 'lists only the first few changes'),
   screenshot: shared(z.boolean(), 'adds a picture'),
 };
 export type AnswerOptions = z.infer<z.ZodObject<typeof answerOptions>>;

@@ -11,8 +11,9 @@ export const tap = declareTool({
   description:
     'Tap. A target is one of {ref}, {id}, {label} (whole), {text} (whole, else part), {x,y} (points or "50%"); ' +
     'choose among twins with index (from 0), or below, above, leftOf, rightOf or inside: {another target}. It is ' +
-    'waited for and scrolled into view. count 2 is a double tap. Every action also takes screenshot, brief and ' +
-    'look:false; touches take dry_run and force.',
+    'waited for and scrolled into view; for a row that a long list has not loaded, scroll to it first. count 2 is a ' +
+    'double tap. Every action also takes screenshot, brief (fewer lines) and look:false (no changes); touches take ' +
+    'dry_run, and force (though covered, disabled or stale).',
   input: fields({ target: targetSchema, count: z.int().min(1).max(10).optional(), ...touchOptions }),
 });
 

@@ -10,12 +10,14 @@ export const deviceStatus: Handler<'device_status'> = async (hands) => {
   const { locked, battery } = await driver.status();
   const lines = [locked ? 'Locked.' : 'Unlocked.'];
   if (battery) lines.push(`Battery ${battery.percent}%${battery.charging ? ', charging' : ''}.`);
-  // A phone that is locked or has a frozen app cannot be read, and is when the rest is most wanted.
-  const screen = await hands.screen().catch((error: unknown) => {
-    if (!(error instanceof ToolError) || !['locked', 'not_answering'].includes(error.code)) throw error;
-    lines.push(`The screen cannot be read. ${error.message}`);
-    return undefined;
-  });
+  // Reading a locked phone's screen would wake it.
+  const screen = locked
+    ? hands.phone.eyes.latest
+    : await hands.screen().catch((error: unknown) => {
+        if (!(error instanceof ToolError) || error.code !== 'not_answering') throw error;
+        lines.push(error.message);
+        return undefined;
+      });
   const app = locked ? undefined : screen?.app;
   if (screen) lines.push(`Screen ${screen.size.width}×${screen.size.height} points.`);
   if (screen && app && scope.isOutside(screen)) lines.push('An app outside this session is in front.');

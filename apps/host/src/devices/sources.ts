@@ -1,0 +1,66 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Enrolment } from '#contract';
+import {
+  attachAdbDaemon,
+  attachBareWda,
+  type AttachedDevice,
+  discoverAndroid,
+  discoverIphones,
+  discoverSimulators,
+  type Discovery,
+  type DiscoveryOptions,
+} from '#drivers';
+import type { Teardown } from '#lifecycle';
+import type { Fleet, Source } from './fleet.js';
+
+/** A source that is slower than this has its devices reported when it finds them. */
+const FIRST_LOOK_MS = 1500;
+
+export interface SourceOptions {
+  dataDir: string;
+  /** WebDriverAgents that are already running. */
+  wda: { name: string; url: string; mjpegUrl?: string }[];
+  /** Whether to watch this computer's usbmuxd, adb server and simulators. */
+  discover: boolean;
+  /** How to enrol those two kinds. Without it they wait for an admin. */
+  enrolment?: Enrolment;
+  /** The demo's own phones, which alone are enrolled for it. */
+  demo?: { usbmuxd: string; adbd: { name: string; host: string; port: number } };
+  env?: NodeJS.ProcessEnv;
+  say(this: void, line: string): void;
+}
+
+/** Starts every source at once. Resolves when the devices that are there now are in the fleet, or soon anyway. */
+export async function openSources(options: SourceOptions, fleet: Fleet, teardown: Teardown): Promise<void> {
+  const { dataDir, demo, say, env = process.env } = options;
+  const complain = (error: Error): void => say(`Some phones may be missed: ${error.message}`);
+
+  async function watch(source: Source, discover: (options: DiscoveryOptions) => Discovery, more = {}): Promise<void> {
+    const attaching = new Set<Promise<void>>();
+    const attached = (device: AttachedDevice): void => {
+      const work = fleet.attach(source, device).catch(complain);
+      attaching.add(work);
+      void work.then(() => attaching.delete(work));
+    };
+    const detached = (serial: string): void => fleet.detach(source, serial);
+    const discovery = discover({ dataDir, env: { ...env, ...more }, say, attached, detached });
+    teardown.add(() => discovery.close());
+    await discovery.ready;
+    await Promise.all(attaching);
+  }
+
+  const own = (): Source => ({ enrolment: options.enrolment });
+  const demos = (): Source => ({ enrolment: { mode: 'dedicated' } });
+  const named = options.wda.map((address) => fleet.attach(own(), attachBareWda(address)));
+  const found = (options.discover ? [discoverIphones, discoverAndroid, discoverSimulators] : []).map((discover) =>
+    watch(own(), discover),
+  );
+  if (demo) {
+    const iphone = watch(demos(), discoverIphones, { USBMUXD_SOCKET_ADDRESS: demo.usbmuxd });
+    // The iPhone is reported first, so that every demo lists and leases its phones in the same order.
+    const both = Promise.all([attachAdbDaemon({ ...demo.adbd, dataDir, env, say }), iphone]);
+    found.push(both.then(([android]) => fleet.attach(demos(), android)));
+  }
+  const firstLook = Promise.all(found.map((looking) => looking.catch(complain)));
+  await Promise.all([...named, Promise.race([firstLook, sleep(FIRST_LOOK_MS, undefined, { ref: false })])]);
+}
