@@ -83,7 +83,11 @@ export class Engine {
 
     const did = wordsOf(outcome);
     try {
-      const changes = await answerChanges(hands, args, 'acted' in outcome);
+      const changes = await answerChanges(
+        hands,
+        'acted' in outcome && outcome.screenshot ? { ...args, screenshot: true } : args,
+        'acted' in outcome,
+      );
       return { ...changes, lines: [did, ...changes.lines] };
     } catch (error) {
       // The caller must not take this for an action that was never done.

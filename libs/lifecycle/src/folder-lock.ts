@@ -11,7 +11,11 @@ import type { Teardown } from './teardown.js';
 const LONGEST_SOCKET_FOLDER = 80;
 
 /** Creates a data folder, and keeps any other `holder` out of it until the teardown. */
-export async function lockFolder(dataDir: string, holder: 'farm' | 'host', teardown: Teardown): Promise<void> {
+export async function lockFolder(
+  dataDir: string,
+  holder: 'farm' | 'host' | 'setup',
+  teardown: Teardown,
+): Promise<void> {
   try {
     const locks = join(dataDir, `${holder}.lock`);
     await fs.mkdir(locks, { recursive: true, mode: 0o700 });

@@ -43,6 +43,8 @@ export interface Element {
   ids: string[];
   /** What an input holds (never its placeholder), or where a slider or picker stands. */
   value?: string;
+  /** Which of an input's `texts` it shows only while it is empty. */
+  placeholder?: string;
   checked?: boolean;
   enabled: boolean;
   selected: boolean;

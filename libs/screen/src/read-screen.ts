@@ -11,7 +11,7 @@ import { measureScrollers } from './layout/scrollers.js';
 import { viewOf, type Scene } from './layout/sight.js';
 import { wordingOf } from './layout/wording.js';
 import type { Element, Screen, ScreenFacts, Scroller } from './model.js';
-import { isField } from './roles.js';
+import { isField, isInput } from './roles.js';
 import { readAndroid } from './source/android.js';
 import { readIos } from './source/ios.js';
 import { parseSource } from './source/parse.js';
@@ -59,6 +59,7 @@ function toElement(draft: Draft, scene: Scene, scrollers: Map<Box, Scroller>): E
     role,
     ...wordingOf(draft),
     value: isField(role) ? actor.node.value : undefined,
+    placeholder: isInput(role) ? actor.node.text : undefined,
     checked: actor.node.checked,
     enabled: box.node.enabled && actor.node.enabled,
     selected: role !== 'text' && (box.node.selected || actor.node.selected),

@@ -33,7 +33,11 @@ function splitAtGaps(line: Word[]): Word[][] {
 
 /** An icon beside a label is read as a doubtful scrap at one end of it. */
 function withoutScraps(words: Word[]): Word[] {
-  const isSound = ({ text, confidence }: Word): boolean => text.length > 2 || confidence >= 75;
+  const letterHeight = Math.max(0, ...words.filter(({ text }) => text.length > 2).map(({ frame }) => frame.height));
+  // The rounded end of a button is read, with great confidence, as a bracket or a C that is taller than any letter.
+  const isBorder = ({ text, frame }: Word): boolean =>
+    /^[()[\]|]$/.test(text) || (text.length === 1 && letterHeight > 0 && frame.height > 1.4 * letterHeight);
+  const isSound = (word: Word): boolean => word.text.length > 2 || (word.confidence >= 75 && !isBorder(word));
   return words.slice(Math.max(0, words.findIndex(isSound)), words.findLastIndex(isSound) + 1);
 }
 

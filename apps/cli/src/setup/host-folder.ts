@@ -59,10 +59,7 @@ export function commandFor({ path, farm }: HostFolder, ...args: string[]): strin
 export async function whileAlone<T>({ path }: HostFolder, run: () => Promise<T>): Promise<T> {
   const lock = new Teardown();
   try {
-    await lockFolder(join(path, 'setup'), 'host', lock).catch((error: unknown) => {
-      if (!String(error).includes('is in use')) throw error;
-      throw new UserError(`Another \`tapyard setup\` or \`doctor --fix\` is working in ${path}. Wait for it to end.`);
-    });
+    await lockFolder(path, 'setup', lock);
     return await run();
   } finally {
     await lock.run();

@@ -52,7 +52,11 @@ function typing(...texts: string[]): Check {
     for (const [index, text] of texts.entries()) {
       await phone.call('type_text', { text, ...(index === 0 && { target: { ref } }) }, 'type_text');
       const held = (await phone.look()).elements.find(({ role }) => role === 'input')?.value ?? '';
-      demand(held === text, `The field holds ${JSON.stringify(held)} instead of ${JSON.stringify(text)}.`);
+      // An emptied field may show its hint as its text.
+      demand(
+        text === '' ? !texts.some((typed) => typed && held.includes(typed)) : held === text,
+        `The field holds ${JSON.stringify(held)} instead of ${JSON.stringify(text)}.`,
+      );
     }
   };
 }

@@ -71,7 +71,8 @@ export async function answerChanges(hands: Hands, options: AnswerOptions, acted:
   // A brief answer does not list the changes, so the next full one still must.
   if (!options.brief) phone.lastAnswer.record(screen, screenshot);
   let unchanged = screen.blind && pictureChanged === undefined ? 'No change in the tree.' : 'No visible change.';
-  if (pictureChanged) unchanged = 'The picture changed, but no text or control did.';
+  if (pictureChanged)
+    unchanged = screen.blind ? 'The picture changed.' : 'The picture changed, but no text or control did.';
   return {
     lines: [changes ?? unchanged, ...lines, ...(settled ? [settlingLine(settled)] : [])],
     picture,

@@ -1,5 +1,5 @@
 import type { Rect } from '#contract';
-import type { Screen } from '#screen';
+import { centre, contains, type Screen } from '#screen';
 import { Frame, type Stream } from '../seeing/stream.js';
 
 /** Something that only the picture shows: a text read from it, or a region that looks like a control. */
@@ -30,9 +30,13 @@ export class LastAnswer {
     this.screenshot = screenshot && new Frame(screenshot);
   }
 
-  /** Numbers are never used twice, so an old ref cannot land on a new item. */
+  /** A text that has stayed in its place keeps its ref. No other number is used twice. */
   recordItems(found: Omit<PictureItem, 'ref'>[], screenshot: Buffer): PictureItem[] {
-    const list = found.map((item) => ({ ...item, ref: `o${++this.itemsNumbered}` }));
+    const earlier = this.items?.list ?? [];
+    const list = found.map(({ text, frame }) => {
+      const same = text && earlier.find((item) => item.text === text && contains(item.frame, centre(frame)));
+      return { text, frame, ref: same ? same.ref : `o${++this.itemsNumbered}` };
+    });
     this.items = { list, screenshot: new Frame(screenshot) };
     return list;
   }

@@ -5,6 +5,8 @@ import type { Hands } from '../phone.js';
 import type { PictureItem } from './last-answer.js';
 
 const USUAL_WIDTH = 600;
+/** In points. Anything smaller is a dash or a dot. */
+const SMALLEST_ICON = 18;
 const STATUS_BAR_SHARE = 0.04;
 const HOME_INDICATOR_SHARE = 0.02;
 
@@ -50,11 +52,14 @@ function isSystems({ size }: Screen, frame: Rect): boolean {
 
 async function findItems(hands: Hands, screen: Screen, screenshot: Buffer, ocr: boolean): Promise<PictureItem[]> {
   const { phone, call } = hands;
-  const read = ocr ? await phone.workspace.readText(screenshot, screen.size, call.signal) : [];
-  const texts = read.filter(({ text, frame }) => !treeHas(screen, text, frame));
   const blind = screen.blind?.frame;
-  const regions = (blind ? await findRegions(screenshot, screen.size) : [])
-    .filter((frame) => blind && contains(blind, centre(frame)))
+  const [read, found] = await Promise.all([
+    ocr ? phone.workspace.readText(screenshot, screen.size, call.signal) : [],
+    blind ? findRegions(screenshot, screen.size) : [],
+  ]);
+  const texts = read.filter(({ text, frame }) => !treeHas(screen, text, frame));
+  const regions = found
+    .filter((frame) => blind && contains(blind, centre(frame)) && Math.min(frame.width, frame.height) >= SMALLEST_ICON)
     .filter((frame) => !texts.some((text) => contains(frame, centre(text.frame))));
   const items = [...texts, ...regions.map((frame) => ({ frame }))];
   return phone.lastAnswer.recordItems(
@@ -81,10 +86,14 @@ export async function illustrate(hands: Hands, screen: Screen, request: PictureR
   if (refused) return { lines: [refused] };
 
   const screenshot = await hands.phone.driver.screenshot();
+  // OCR takes about a second, so it waits to be asked for. A caller who needed it on a canvas goes on needing it.
+  const wasRead = hands.phone.lastAnswer.items?.list.some(({ text }) => text !== undefined) ?? false;
+  const ocr = request.ocr ?? wasRead;
   const wantsItems = !request.peek && (request.ocr || screen.blind);
-  const items = wantsItems ? await findItems(hands, screen, screenshot, request.ocr ?? false) : [];
+  const items = wantsItems ? await findItems(hands, screen, screenshot, ocr) : [];
   const lines = items.map(describeItem);
   if (request.ocr && !items.some((item) => item.text)) lines.push('The picture has no other text.');
+  if (wantsItems && !ocr) lines.push('To read its text, look with ocr.');
   if (!request.show) return { lines, screenshot };
 
   const marks = [...marksOf(hands, screen), ...items.map(({ ref, frame }) => ({ label: ref, frame }))];

@@ -1,5 +1,6 @@
 import { type Step, type StepResult, type ToolArgs, ToolError, toolNamed } from '#contract';
 import { interpret, readSteps, stepTitle } from '#script';
+import { answerChanges } from '../answering/answer.js';
 import type { Hands } from '../phone.js';
 import { type Handler, type Outcome, wordsOf } from '../tools/handler.js';
 import { handle, playerFor } from './player.js';
@@ -28,12 +29,17 @@ export const run: Handler<'run'> = async (hands, args) => {
   const steps = readSteps(args.steps);
   if (args.dry_run) return rehearse(hands, steps);
 
+  const told: string[] = [];
   const { results, error } = await interpret(steps, playerFor(hands.phone, hands.call), {
     firstNumber: 1,
-    onStep: ({ number, title }) => hands.call.report({ progress: number, total: steps.length, message: title }),
+    async onStep(result, isLast) {
+      const { number, title, status } = result;
+      hands.call.report({ progress: number, total: steps.length, message: title });
+      if (status !== 'failed' && isWorthTelling(result, steps[number - 1], args)) told.push(traceLine(result));
+      if (args.trace && status === 'passed' && !isLast) told.push(...(await answerChanges(hands, {}, false)).lines);
+    },
   });
-  const failed = error ? results.pop() : undefined;
-  const told = results.filter((result, index) => isWorthTelling(result, steps[index], args)).map(traceLine);
+  const failed = error && results.at(-1);
   if (error && failed) {
     const place = `Step ${failed.number} of ${steps.length} (${failed.title})`;
     throw new ToolError(
@@ -42,5 +48,6 @@ export const run: Handler<'run'> = async (hands, args) => {
     );
   }
   const done = results.filter(({ status }) => status === 'passed').length;
-  return { acted: [`Did ${done} of ${steps.length} steps.`, ...told].join('\n') };
+  const acted = [`Did ${done} of ${steps.length} steps.`, ...told].join('\n');
+  return { acted, screenshot: args.steps.some((step) => step.screenshot === true) };
 };

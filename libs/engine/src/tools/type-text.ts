@@ -7,6 +7,8 @@ import { type Handler, wouldDo } from './handler.js';
 const REMARKS: Record<Entered, string> = {
   exact: '',
   formatted: ' The field formatted it.',
+  hint: ' What it still shows cannot be deleted: a hint, or a fixed part.',
+  alone: ' It holds only that: what it showed before was a hint, or was selected.',
   unread: ' The field could not be read back.',
   field_gone: ' The screen moved on before it could be read back.',
 };

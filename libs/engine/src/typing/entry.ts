@@ -12,7 +12,7 @@ const CHARACTERS_PER_REPAIR = 8;
 const REPAIRS_WITHOUT_PROGRESS = 6;
 
 /** How the text stands in the field. */
-export type Entered = 'exact' | 'formatted' | 'unread' | 'field_gone';
+export type Entered = 'exact' | 'formatted' | 'hint' | 'alone' | 'unread' | 'field_gone';
 
 /** Gets one text into one field, reading it back and repairing what the phone dropped. */
 export class Entry {
@@ -43,10 +43,11 @@ export class Entry {
     if (!(await this.readBack(fits))) return 'field_gone';
     if (fits(this.held)) return 'exact';
     if (!isHidden && isPlainlyFormatted(wanted, this.held)) return 'formatted';
+    if (kept !== '' && !isHidden && isSameText(text, this.held)) return 'alone';
     if (isHidden && this.held === '') return 'unread';
     // In a field of one line a line break is the return key, which must not be pressed twice.
     if (text.includes('\n') && !this.held.includes('\n')) return this.unrepaired(wanted);
-    if (!isHidden) return this.repair(wanted, kept === '');
+    if (!isHidden || wanted === '') return this.repair(wanted, kept === '');
     if (kept !== '') throw this.mismatch(wanted);
     return this.retypeHidden(wanted);
   }
@@ -103,6 +104,8 @@ export class Entry {
   }
 
   private unrepaired(wanted: string): Entered {
+    // Some trees give an empty field's hint as its text.
+    if (wanted === '') return 'hint';
     if (this.field?.role !== 'password' && couldBeFormatted(wanted, this.held)) return 'formatted';
     throw this.mismatch(wanted);
   }

@@ -19,7 +19,11 @@ export function describeFrame({ x, y, width, height }: Rect): string {
 /** One line of a listing. An element that is out of sight says why. */
 export function describeElement(element: Element, refs?: RefBook, { detail }: ListingOptions = {}): string {
   const { role, texts, id, value, checked, sight } = element;
-  const words = [refs?.refOf(element), role === 'text' ? undefined : role, texts.map(quote).join(' ')];
+  // A placeholder that is not the input's only name is marked, so that it cannot pass for a value.
+  const hint = texts.find((text, index) => index > 0 && text === element.placeholder);
+  const said = texts.filter((text) => text !== hint).map(quote);
+  if (hint !== undefined && value === undefined) said.push(`hint ${quote(hint)}`);
+  const words = [refs?.refOf(element), role === 'text' ? undefined : role, ...said];
   if (id && (detail || texts.length === 0)) words.push(`#${PLAIN_ID.test(id) ? id : quote(id)}`);
   if (!id && !detail && texts.length === 0) {
     const { x, y } = centre(element.frame);

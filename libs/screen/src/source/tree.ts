@@ -88,7 +88,6 @@ export function toCoordinate(text: string | undefined): number {
 
 const ASKS_FOR_PASSWORD =
   /^[^\d•]*(\b(pass(word|code|phrase|wort)|pin|required|optional|contraseña|senha|mot de passe)\b|пароль|密码|密碼|パスワード|비밀번호)[^\d•]*$/i;
-const MOST_BULLETS = 64;
 
 /**
  * An empty field reports its placeholder as its content, and older sources do not say what the placeholder is.
@@ -99,7 +98,7 @@ export function fillInput(node: Node, content: string | undefined, placeholder: 
   const prompts = secret && placeholder === undefined && ASKS_FOR_PASSWORD.test(content?.slice(0, 200) ?? '');
   node.text = prompts ? content : placeholder;
   if (!content || content.trim() === node.text?.trim()) return;
-  node.value = secret ? '•'.repeat(Math.min([...content].length, MOST_BULLETS)) : content;
+  node.value = secret ? '•'.repeat([...content].length) : content;
   for (const key of ['label', 'name', 'id'] as const) {
     if (secret && node[key] === content) node[key] = undefined;
   }

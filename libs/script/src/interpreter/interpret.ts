@@ -30,7 +30,8 @@ async function play(step: Step, player: Player): Promise<Ending> {
     return { status: 'passed', message };
   } catch (error) {
     if (!(error instanceof ToolError)) throw error;
-    if (step.optional && error.code === 'not_found') return { status: 'skipped', message: 'Its target is not there.' };
+    if (step.optional && error.code === 'not_found')
+      return { status: 'skipped', message: 'It is optional, and what it needs is not showing.' };
     return { status: 'failed', message: errorResult(error.code, error.message).text, error };
   }
 }
