@@ -33,7 +33,8 @@ export class Installer implements AppStore {
   ) {}
 
   async list(): Promise<App[]> {
-    const options = { applicationType: 'Any', returnAttributes: ATTRIBUTES } as never;
+    // bplist-creator knows an array by `instanceof`, so under jest it needs one of Node's own making.
+    const options = { applicationType: 'Any', returnAttributes: structuredClone(ATTRIBUTES) } as never;
     return listedApps(Object.values(await this.withProxy((proxy) => proxy.listApplications(options))));
   }
 

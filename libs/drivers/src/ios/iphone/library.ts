@@ -1,5 +1,6 @@
 import type { EventEmitter } from 'node:events';
 import type { Socket } from 'node:net';
+import { runInThisContext } from 'node:vm';
 import type { AfcService } from 'appium-ios-device/build/lib/afc/index.js';
 import type { InstallationProxyService } from 'appium-ios-device/build/lib/installation-proxy/index.js';
 import type { Lockdown } from 'appium-ios-device/build/lib/lockdown/index.js';
@@ -29,7 +30,8 @@ let loaded: Library | undefined;
 export function library(): Library {
   if (loaded) return loaded;
   // Node's own require, also under jest, whose stand-in cannot load the ES modules that this package requires.
-  const require = process.getBuiltinModule('node:module').Module.createRequire(import.meta.url);
+  const nodeProcess = runInThisContext('process') as NodeJS.Process;
+  const require = nodeProcess.getBuiltinModule('node:module').createRequire(import.meta.url);
   const load = (part: string): object => require(`appium-ios-device/build/lib/${part}`) as object;
   loaded = Object.assign({}, ...PARTS.map(load)) as Library;
   (load('logger') as { log: { level: string } }).log.level = 'silent';
@@ -43,8 +45,8 @@ export function guarded(socket: Socket): Socket {
     if (event !== 'data') return emit(event, ...details);
     try {
       return emit(event, ...details);
-    } catch {
-      socket.destroy();
+    } catch (error) {
+      socket.destroy(error as Error);
       return true;
     }
   };
@@ -54,7 +56,7 @@ export function guarded(socket: Socket): Socket {
 /** Ends a wait at once when the socket closes. The library would wait out its time limit. */
 export function whileOpen<Result>(socket: Socket, work: Promise<Result>): Promise<Result> {
   return new Promise((resolve, reject) => {
-    const fail = (): void => reject(new Error('the connection was closed'));
+    const fail = (): void => reject(socket.errored ?? new Error('the connection was closed'));
     // A reply that came with the close is still being decoded.
     const onClose = (): void => void setImmediate(fail);
     if (socket.destroyed) onClose();

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { connect, type NetConnectOpts, type Socket } from 'node:net';
 import { release } from 'node:os';
+import { finished } from 'node:stream/promises';
 import type { Usbmux } from 'appium-ios-device/build/lib/usbmux/index.js';
 import { z } from 'zod';
 import { guarded, library, whileOpen } from './library.js';
@@ -54,15 +55,13 @@ export class Usbmuxd {
   /** Calls back once it listens and whenever the list may have changed. Resolves when usbmuxd goes or `signal` aborts. */
   async listen(onNews: () => void, signal: AbortSignal): Promise<void> {
     const socket = await this.open();
-    const closed = new Promise((resolve) => socket.once('close', resolve));
-    const hangUp = (): void => void socket.destroy();
-    signal.addEventListener('abort', hangUp);
-    if (signal.aborted) hangUp();
-    const payload = { MessageType: 'Listen', ProgName: 'tapyard', ClientVersionString: 'tapyard' };
-    new (library().Usbmux)(socket)._sendPlist({ tag: 1, payload });
-    socket.on('data', onNews);
-    await closed;
-    signal.removeEventListener('abort', hangUp);
+    try {
+      const payload = { MessageType: 'Listen', ProgName: 'tapyard', ClientVersionString: 'tapyard' };
+      new (library().Usbmux)(socket)._sendPlist({ tag: 1, payload });
+      await finished(socket.on('data', onNews), { signal }).catch(() => undefined);
+    } finally {
+      socket.destroy();
+    }
   }
 
   async pairRecord(udid: string): Promise<PairRecord | undefined> {
