@@ -45,6 +45,8 @@ export interface Element {
   value?: string;
   /** Which of an input's `texts` it shows only while it is empty. */
   placeholder?: string;
+  /** Whether an input takes several lines. Absent when the tree does not say. */
+  multiline?: boolean;
   checked?: boolean;
   enabled: boolean;
   selected: boolean;
@@ -91,6 +93,8 @@ export interface Alert {
   title: string;
   message?: string;
   buttons: Element[];
+  /** The system shows it, and not the app. */
+  bySystem: boolean;
 }
 
 export interface Screen {
@@ -137,4 +141,5 @@ export type Resolution =
   | { kind: 'found'; element: Element }
   | { kind: 'ambiguous'; candidates: Element[] }
   | { kind: 'not_found'; closest: Element[] }
+  /** `why` is a whole sentence. */
   | { kind: 'stale'; why: string };

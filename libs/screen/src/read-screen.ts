@@ -60,6 +60,7 @@ function toElement(draft: Draft, scene: Scene, scrollers: Map<Box, Scroller>): E
     ...wordingOf(draft),
     value: isField(role) ? actor.node.value : undefined,
     placeholder: isInput(role) ? actor.node.text : undefined,
+    multiline: actor.node.multiline,
     checked: actor.node.checked,
     enabled: box.node.enabled && actor.node.enabled,
     selected: role !== 'text' && (box.node.selected || actor.node.selected),

@@ -96,8 +96,8 @@ test('old refs are forgotten, and their numbers are not used again', () => {
   const pages = Array.from({ length: 100 }, (_, page) => iosApp(navBar(`Page ${page}`), button('Next', 300)));
   const { refs, screens } = observed(...pages, pages[0]);
   expect(refs.refOf(named(screens.at(-1), 'Next'))).toBe('e101');
-  expect(refs.find('e1', screens.at(-1))).toEqual({ kind: 'stale', why: 'e1 is from too long ago' });
-  expect(refs.find('e500', screens.at(-1))).toEqual({ kind: 'stale', why: 'no answer has had a ref e500' });
+  expect(refs.find('e1', screens.at(-1))).toEqual({ kind: 'stale', why: 'e1 is from too long ago.' });
+  expect(refs.find('e500', screens.at(-1))).toEqual({ kind: 'stale', why: 'No answer has had a ref e500.' });
 });
 
 const ROW = 100;

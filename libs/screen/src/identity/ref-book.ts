@@ -59,7 +59,7 @@ export class RefBook {
     const earlier = sighting?.refs.get(ref);
     if (!sighting || !earlier) {
       const wasIssued = /^e[1-9]\d*$/.test(ref) && Number(ref.slice(1)) <= this.issued;
-      return { kind: 'stale', why: wasIssued ? `${ref} is from too long ago` : `no answer has had a ref ${ref}` };
+      return { kind: 'stale', why: wasIssued ? `${ref} is from too long ago.` : `No answer has had a ref ${ref}.` };
     }
     const survey = surveyOf(screen);
     if (sighting.survey === survey) return { kind: 'found', element: earlier };
@@ -69,8 +69,9 @@ export class RefBook {
       if (!this.refs.has(element)) this.refs.set(element, ref);
       return { kind: 'found', element };
     }
-    if (!isSameApp(sighting.survey, survey)) return { kind: 'stale', why: `${ref} was in another app` };
-    if (!isSamePage(sighting.survey, survey, earlier.page)) return { kind: 'stale', why: `${ref} was on another page` };
+    if (!isSameApp(sighting.survey, survey)) return { kind: 'stale', why: `${ref} was in another app.` };
+    if (!isSamePage(sighting.survey, survey, earlier.page))
+      return { kind: 'stale', why: `${ref} was on another page.` };
 
     const signature = sighting.survey.pages[earlier.page]?.marks.find((mark) => mark.element === earlier)?.signature;
     const known = new Set(pairs.values());
@@ -78,6 +79,6 @@ export class RefBook {
       .filter((mark) => mark.signature === signature && !known.has(mark.element))
       .map((mark) => mark.element);
     if (candidates.length > 1) return { kind: 'ambiguous', candidates };
-    return { kind: 'stale', why: `${ref} is gone, has changed, or has scrolled out of its list` };
+    return { kind: 'stale', why: `${ref} is gone, has changed, or has scrolled out of its list.` };
   }
 }

@@ -42,7 +42,7 @@ export function findLandmarks(boxes: Box[], made: Map<Draft, Element>, scene: Sc
     pages,
     title: pages.findLast(({ kind }) => kind !== 'alert')?.title,
     back: findBack(inNavBar, visible, scene.tree.bounds),
-    alert: front?.kind === 'alert' ? readAlert(frontElements) : undefined,
+    alert: front?.kind === 'alert' ? readAlert(frontElements, scene.tree.bySystem) : undefined,
     sheet: sheet && readSheet(sheet, visible, scene),
     keyboard: keyboard && { frame: keyboard.frame, hide: findHideKey(keyboard.box, visible) },
     banner: banner && { frame: banner.frame },
@@ -70,12 +70,13 @@ function findBack(inNavBar: [Draft, Element][], visible: Element[], bounds: Rect
   return named ?? leading?.[1];
 }
 
-function readAlert(elements: Element[]): Alert {
+function readAlert(elements: Element[], bySystem: boolean): Alert {
   const [title = '', ...rest] = elements.filter(({ role }) => role === 'text').flatMap(({ texts }) => texts);
   return {
     title,
     message: rest.length > 0 ? rest.join('\n') : undefined,
     buttons: elements.filter(({ role }) => isControl(role) && !isField(role)),
+    bySystem,
   };
 }
 

@@ -8,13 +8,15 @@ interface Window {
   app?: string;
 }
 
-interface Arrangement extends Pick<Tree, 'locked' | 'needsPerson'> {
+interface Arrangement extends Pick<Tree, 'bySystem' | 'locked' | 'needsPerson'> {
   /** From back to front. */
   nodes: Node[];
   appId?: string;
 }
 
 const SYSTEM_UI = 'com.android.systemui';
+/** Before Android 10 the package installer asked for permissions. */
+const SYSTEM_APP = /^(android|com\.(google\.)?android\.(permissioncontroller|packageinstaller|systemui))$/;
 const KEYBOARD_APP = /inputmethod|honeyboard|swiftkey/;
 const ALERT_ID = /^(parentPanel|alertTitle|grant_dialog|permission_message|aerr_\w+)$/;
 const LOCK_ID = /^(keyguard_(status_view|bottom_area|root_view|indication_area|host_view|pin_view)|lock_icon(_view)?)$/;
@@ -53,6 +55,7 @@ export function arrangeWindows(windows: Window[], bounds: Rect, sizeIsKnown: boo
   return {
     nodes: [...pages.map(({ node }) => node), ...overlays],
     appId: pages.at(-1)?.app || undefined,
+    bySystem: SYSTEM_APP.test(pages.at(-1)?.app ?? ''),
     locked: shows(LOCK_ID),
     needsPerson: shows(PASSCODE_ID) ? 'passcode' : asksForBiometrics,
   };

@@ -156,10 +156,18 @@ function partOf({ type, id, label, frame, children }: Node): Part | undefined {
   return id === undefined ? undefined : ID_PARTS.find(([pattern]) => pattern.test(id))?.[1];
 }
 
+/** A toolkit that draws its own fields leaves `multiline` false whatever they take, and states no input type. */
+function isMultiline(attributes: RawNode['attributes']): boolean | undefined {
+  if (attributes.multiline === 'true') return true;
+  const isNative = attributes.multiline === 'false' && Number(attributes['input-type']) > 0;
+  return isNative || attributes.password === 'true' ? false : undefined;
+}
+
 function readContent(node: Node, attributes: RawNode['attributes']): void {
   if (isInput(node.role)) {
     const showsHint = attributes['showing-hint'] === 'true';
     fillInput(node, attributes.text, showsHint ? node.text : nonBlank(attributes.hint));
+    node.multiline = isMultiline(attributes);
   } else if (isToggle(node.role)) {
     node.checked = attributes.checked === 'true';
     if (node.role === 'switch' && /^(on|off)$/i.test(node.text ?? '')) node.text = undefined;

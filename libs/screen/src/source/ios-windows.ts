@@ -18,7 +18,7 @@ export function readSpringBoard(
   root: Node,
   bounds: Rect,
   app: Screen['app'],
-): Pick<Tree, 'app' | 'locked' | 'needsPerson'> {
+): Pick<Tree, 'app' | 'bySystem' | 'locked' | 'needsPerson'> {
   const shown = (pattern: RegExp): Node | undefined =>
     findNode(root, (node) => overlaps(node.frame, bounds) && says(node, pattern));
   const isSystem = SYSTEM_APPS.test(app.id ?? '') || app.name === 'SpringBoard' || root.name?.trim() === '';
@@ -29,7 +29,7 @@ export function readSpringBoard(
     banner.part = 'banner';
     banner.role = 'button';
   }
-  if (!isSystem) return { app, locked };
+  if (!isSystem) return { app, bySystem: false, locked };
 
   // The app in front is a card that fills the screen, and tells nothing of what the app shows.
   const card = shown(/^card:/);
@@ -39,10 +39,10 @@ export function readSpringBoard(
 
   const springBoard = { id: app.id, name: app.name ?? 'SpringBoard' };
   if (shown(ASKS_FOR_PASSCODE) ?? shown(/^Passcode field$/)) {
-    return { app: springBoard, locked, needsPerson: 'passcode' };
+    return { app: springBoard, bySystem: true, locked, needsPerson: 'passcode' };
   }
   const biometrics = shown(ASKS_FOR_BIOMETRICS) ?? shown(/^authentication_ui$/);
-  return { app: springBoard, locked, needsPerson: biometrics && !locked ? 'biometrics' : undefined };
+  return { app: springBoard, bySystem: true, locked, needsPerson: biometrics && !locked ? 'biometrics' : undefined };
 }
 
 function hasContent(node: Node): boolean {

@@ -154,6 +154,7 @@ function readContent(node: Node, rawValue: string | undefined, placeholder: stri
   const value = nonBlank(rawValue);
   if (isInput(node.role)) {
     fillInput(node, rawValue, placeholder);
+    node.multiline = node.type === 'XCUIElementTypeTextView';
   } else if (isToggle(node.role)) {
     node.checked = isOn(value) || /^(checkbox, |radio button, )?(checked|on)$/.test(value ?? '');
   } else if (node.role === 'text') {

@@ -34,6 +34,7 @@ export interface Node {
   /** Words that are worth showing only when its control has no others, such as the name of a symbol. */
   hint?: string;
   value?: string;
+  multiline?: boolean;
   checked?: boolean;
   enabled: boolean;
   selected: boolean;
@@ -50,6 +51,8 @@ export interface Node {
 export interface Tree extends Pick<Screen, 'app' | 'locked' | 'needsPerson'> {
   root: Node;
   bounds: Rect;
+  /** What is in front is drawn by the system, and not by an app. */
+  bySystem: boolean;
   /** Where the system takes a touch for itself: the home-gesture strip. */
   gestureStrip?: Rect;
   /** Where a touch on scrolled content would go to the status bar. */
