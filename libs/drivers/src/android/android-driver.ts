@@ -3,8 +3,9 @@ import type { App, Aspect, DeviceStatus, Driver, Gesture, LaunchOptions, Notific
 import { type Element, isInput, quote, type Screen } from '#screen';
 import { followMjpeg } from '../mjpeg.js';
 import { adjust } from './adjusting.js';
-import { Launcher, type SavedLaunch } from './apps/launching.js';
-import { describeApk, installApk, removeApp } from './apps/packages.js';
+import { Launcher, launcherActivities, type SavedLaunch } from './apps/launching.js';
+import { Names } from './apps/names.js';
+import { installApk, packageIn, removeApp } from './apps/packages.js';
 import { permissionStates, restorePermission, setPermission } from './apps/permissions.js';
 import { setLocation } from './conditions/location.js';
 import { addMedia, removeMedia } from './conditions/media.js';
@@ -29,15 +30,19 @@ export class AndroidDriver implements Driver {
   private readonly reader: ScreenReader;
   private readonly launcher: Launcher;
   private readonly network: Network;
-  /** Labels as the phone gave them. */
-  private names?: Map<string, string | undefined>;
+  private readonly names: Names;
 
   constructor(
     private readonly system: System,
     private readonly server: ResidentServer,
   ) {
     this.resident = new ResidentPath(server, () => system.api);
-    this.noInstall = new NoInstallPath(system, () => server.whyAbsent ?? '');
+    this.noInstall = new NoInstallPath(
+      system,
+      () => server.whyAbsent ?? '',
+      () => this.focusedField(),
+    );
+    this.names = new Names(server);
     this.reader = new ScreenReader(system);
     this.launcher = new Launcher(system);
     this.network = new Network(system);
@@ -49,12 +54,12 @@ export class AndroidDriver implements Driver {
     await this.reader.display();
     if (!(await this.server.isUp())) return;
     await this.server.checkCommands();
-    if (!this.names) await this.apps();
+    if (!this.names.areKnown) await this.names.refresh();
   }
 
   async readScreen(): Promise<Screen> {
     const screen = await this.reader.read(await this.path());
-    screen.app.name = this.names?.get(screen.app.id ?? '');
+    screen.app.name = this.names.labelOf(screen.app.id);
     return screen;
   }
 
@@ -97,7 +102,7 @@ export class AndroidDriver implements Driver {
   }
 
   async focusedFrame(): Promise<Rect | undefined> {
-    return (await this.readScreen()).elements.find(({ role, focused }) => focused && isInput(role))?.frame;
+    return (await this.focusedField())?.frame;
   }
 
   async type(text: string, pace: 'fast' | 'careful'): Promise<void> {
@@ -113,10 +118,9 @@ export class AndroidDriver implements Driver {
   }
 
   async apps(): Promise<{ apps: App[]; complete: boolean }> {
-    const path = await this.path();
-    const apps = await path.apps();
-    if (path === this.resident) this.names = new Map(apps.map(({ id, name }) => [id, name]));
-    return { apps, complete: true };
+    await this.names.refresh();
+    const ids = [...(await launcherActivities(this.system.shell)).keys()];
+    return { apps: ids.map((id) => ({ id, name: this.names.bestFor(id) })), complete: true };
   }
 
   launch(appId: string, options: LaunchOptions): Promise<void> {
@@ -132,11 +136,11 @@ export class AndroidDriver implements Driver {
   }
 
   async install(file: string): Promise<App> {
-    const app = await describeApk(file);
+    const id = await packageIn(file);
     await this.prepared(() => installApk(this.system.shell, file));
     // The app is there now, so a failure to learn its label must not pass for a failed install.
-    await this.apps().catch(() => undefined);
-    return { id: app.id, name: this.names?.get(app.id) ?? app.name };
+    await this.names.refresh().catch(() => undefined);
+    return { id, name: this.names.labelOf(id) };
   }
 
   uninstall(appId: string): Promise<void> {
@@ -233,6 +237,10 @@ export class AndroidDriver implements Driver {
       case 'permission':
         return restorePermission(this.system, aspect.app, saved as PermissionState[]);
     }
+  }
+
+  private async focusedField(): Promise<Element | undefined> {
+    return (await this.readScreen()).elements.find(({ role, focused }) => focused && isInput(role));
   }
 
   private async path(): Promise<Path> {

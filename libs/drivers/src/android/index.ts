@@ -30,10 +30,8 @@ export function discoverAndroid(options: DiscoveryOptions & AndroidOptions): Dis
 
 /** A device whose adbd listens at this address, reached with no adb on this computer. It need not be up yet. */
 export async function attachAdbDaemon(options: AdbDaemonOptions): Promise<AttachedDevice> {
-  const [{ DaemonLink }, { AndroidDevice }] = await Promise.all([
-    import('./adb/daemon-link.js'),
-    import('./android-device.js'),
-  ]);
+  const { DaemonLink } = await import('./adb/daemon-link.js');
+  const { AndroidDevice } = await import('./android-device.js');
   const { host, port, name, dataDir } = options;
   const identity = { serial: name ?? `${host}:${port}`, name };
   return new AndroidDevice(new DaemonLink({ host, port }, dataDir), identity, options);

@@ -1,19 +1,17 @@
 import { type Point, ToolError } from '#contract';
-import { type App, DeviceFault, type Gesture, type Stroke } from '#engine';
-import { quote } from '#screen';
+import { DeviceFault, type Gesture, type Stroke } from '#engine';
+import { type Element, quote } from '#screen';
 import { durationOf } from '../w3c-actions.js';
 import type { Command } from './adb/command-line.js';
 import { refusal } from './adb/shell.js';
-import { launcherActivities } from './apps/launching.js';
 import { inPieces, isTypeable, KEYCODES } from './keys.js';
-import type { Path, Source } from './path.js';
+import { NO_TREE, type Path, type Source } from './path.js';
 import { SERVER_APP } from './resident/installing.js';
 import type { System } from './system.js';
 
 const DUMP_FILE = '/data/local/tmp/tapyard-screen.xml';
 /** `uiautomator dump` alone waits ten seconds for the screen to stand still. */
 const DUMP_EXTRA_MS = 10_000;
-const NO_TREE = '<hierarchy></hierarchy>';
 const PNG_SIGNATURE = Buffer.from('89504e470d0a1a0a', 'hex');
 const LONGEST_TAP_MS = 100;
 /** `input swipe` cannot rest before it lifts. At this speed a list glides on by only a few points. */
@@ -21,14 +19,6 @@ const GENTLE_POINTS_PER_MS = 0.3;
 const CHARACTERS_AT_ONCE = { fast: 200, careful: 4 };
 const KEYS_AT_ONCE = 200;
 const MS_PER_KEY = 100;
-/** Parts of an app's id that are no part of its name. */
-const FILLER = /^(android|app|apps|mobile|client|main|debug|dev|beta|release)$/;
-
-/** The shell has no way to an app's label, so its id stands in: com.android.settings is Settings. */
-function nameFrom(id: string): string {
-  const word = id.split('.').findLast((part, index) => index > 0 && !FILLER.test(part)) ?? id;
-  return word.charAt(0).toUpperCase() + word.slice(1);
-}
 
 function commandFor({ start, moves }: Stroke, scale: number): Command {
   const at = ({ x, y }: Point): number[] => [Math.round(x), Math.round(y)];
@@ -54,13 +44,14 @@ export class NoInstallPath implements Path {
   constructor(
     private readonly system: System,
     private readonly whyNoServer: () => string,
+    private readonly focusedField: () => Promise<Element | undefined>,
   ) {}
 
   async source(): Promise<Source> {
     const dumping = this.lastDump.then(() => this.dump());
     this.lastDump = dumping.catch(() => undefined);
     const source = await dumping;
-    return { ...source, keyboard: (await this.system.windows()).keyboard };
+    return { ...source, overlays: await this.system.windows() };
   }
 
   async screenshot(): Promise<Buffer> {
@@ -87,7 +78,7 @@ export class NoInstallPath implements Path {
   }
 
   async type(text: string, pace: 'fast' | 'careful'): Promise<void> {
-    if (!isTypeable(text)) throw this.lacking('Text beyond plain ASCII', 'Nothing of it was typed.');
+    if (!isTypeable(text)) throw this.lacking('Text beyond plain ASCII', 'Unaccented letters, digits and signs work.');
     // `input text` turns %s into a space and has no escape for it, so the two characters go in separate commands.
     for (const part of text.split(/(\n)|(?<=%)(?=s)/).filter(Boolean)) {
       if (part === '\n') await this.press(KEYCODES.enter);
@@ -99,18 +90,17 @@ export class NoInstallPath implements Path {
     }
   }
 
-  async erase(count: number): Promise<void> {
-    for (const keys of inPieces(Array<number>(count).fill(KEYCODES.delete), KEYS_AT_ONCE)) {
-      await this.input([['input', 'keyevent', ...keys]], keys.length * MS_PER_KEY);
-    }
+  erase(count: number): Promise<void> {
+    return this.repeat(KEYCODES.delete, count);
   }
 
-  clearFocusedField(): Promise<boolean> {
-    return Promise.resolve(false);
-  }
-
-  async apps(): Promise<App[]> {
-    return [...(await launcherActivities(this.system.shell)).keys()].map((id) => ({ id, name: nameFrom(id) }));
+  /** The tree does not say where the caret is, so this deletes on both sides of it. */
+  async clearFocusedField(): Promise<boolean> {
+    const field = await this.focusedField();
+    const count = field?.value?.length ?? 0;
+    await this.repeat(KEYCODES.forwardDelete, count);
+    await this.repeat(KEYCODES.delete, count);
+    return field !== undefined;
   }
 
   readClipboard(): Promise<string> {
@@ -119,6 +109,12 @@ export class NoInstallPath implements Path {
 
   writeClipboard(): Promise<void> {
     return Promise.reject(this.lacking('The clipboard', 'Use type_text.'));
+  }
+
+  private async repeat(keycode: number, count: number): Promise<void> {
+    for (const keys of inPieces(Array<number>(count).fill(keycode), KEYS_AT_ONCE)) {
+      await this.input([['input', 'keyevent', ...keys]], keys.length * MS_PER_KEY);
+    }
   }
 
   private async input(commands: Command[], extraMs = 0): Promise<void> {

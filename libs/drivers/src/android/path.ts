@@ -1,10 +1,17 @@
-import type { App, Gesture } from '#engine';
-import type { Edges } from './output/windows.js';
+import { ToolError } from '#contract';
+import type { Gesture } from '#engine';
+import type { Overlays } from './output/windows.js';
+
+export const NO_TREE = '<hierarchy></hierarchy>';
+
+export function frozenApp(): ToolError {
+  return new ToolError('not_answering', 'The app in front gives no answer, and may be frozen. Wait, or use close_app.');
+}
 
 export interface Source {
   xml: string;
-  /** Given when the tree itself leaves the keyboard out. */
-  keyboard?: Edges;
+  /** Given when the tree itself leaves them out. */
+  overlays?: Overlays;
   /** The tree could not be had although the app is alive, so its emptiness says nothing of the app. */
   isWithheld?: boolean;
 }
@@ -19,8 +26,6 @@ export interface Path {
   erase(count: number): Promise<void>;
   /** Says false, having done nothing, when it cannot. */
   clearFocusedField(): Promise<boolean>;
-  /** The apps that have an icon. */
-  apps(): Promise<App[]>;
   /** Undefined when Android keeps it from the farm. */
   readClipboard(): Promise<string | undefined>;
   writeClipboard(text: string): Promise<void>;

@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Size, ToolError } from '#contract';
+import type { Size } from '#contract';
 import { DeviceFault } from '#engine';
 import { isControl, readScreen, type Screen, SourceError } from '#screen';
-import type { Path, Source } from './path.js';
+import type { Edges } from './output/windows.js';
+import { frozenApp, type Path, type Source } from './path.js';
 import { lockedFault, type System } from './system.js';
 
 const SYSTEM_UI = 'com.android.systemui';
@@ -18,12 +19,21 @@ export interface Display {
   scale: number;
 }
 
-/** `uiautomator dump` holds one window. Without the keyboard, what lies under it would pass for touchable. */
-function withKeyboard({ xml, keyboard }: Source): string {
-  if (!keyboard || keyboard.top >= keyboard.bottom || !xml.includes('<node')) return xml;
-  const bounds = `[${keyboard.left},${keyboard.top}][${keyboard.right},${keyboard.bottom}]`;
-  const node = `<node class="android.widget.FrameLayout" resource-id="android:id/inputArea" bounds="${bounds}"/>`;
-  return xml.replace('</hierarchy>', `${node}</hierarchy>`);
+function nodeAt({ left, top, right, bottom }: Edges, app: string, id: string, children = ''): string {
+  const bounds = `[${left},${top}][${right},${bottom}]`;
+  return `<node class="android.view.View" package="${app}" resource-id="${id}" bounds="${bounds}">${children}</node>`;
+}
+
+/** `uiautomator dump` holds one window. Without those over it, what they cover would pass for touchable. */
+function withOverlays({ xml, overlays: { keyboard, banner } = {} }: Source, screen: Size): string {
+  if (!xml.includes('<node')) return xml;
+  const windows = [];
+  if (keyboard && keyboard.top < keyboard.bottom) windows.push(nodeAt(keyboard, '', 'inputArea'));
+  if (banner && banner.bottom < screen.height / 2) {
+    const shade = { left: 0, top: 0, right: screen.width, bottom: screen.height };
+    windows.push(nodeAt(shade, SYSTEM_UI, '', nodeAt(banner, SYSTEM_UI, 'expandableNotificationRow')));
+  }
+  return xml.replace('</hierarchy>', `${windows.join('')}</hierarchy>`);
 }
 
 /** The tree holds nothing, or only the system's bars. */
@@ -62,12 +72,7 @@ export class ScreenReader {
       if (app === SYSTEM_UI) return screen;
       if (app === undefined || source.isWithheld) return this.toScreen(source, app ?? (await system.resumedApp()));
       // Android waits five seconds for a window whose app is stuck, and then leaves it out.
-      if (performance.now() >= deadline) {
-        throw new ToolError(
-          'not_answering',
-          `The app ${app} does not answer; it may be frozen. Wait, or use close_app.`,
-        );
-      }
+      if (performance.now() >= deadline) throw frozenApp();
       await sleep(POLL_MS);
     }
   }
@@ -84,7 +89,7 @@ export class ScreenReader {
     const { natural, scale } = await this.display();
     const [width, height] = this.turns % 2 === 0 ? [natural.width, natural.height] : [natural.height, natural.width];
     try {
-      return readScreen(withKeyboard(source), {
+      return readScreen(withOverlays(source, { width, height }), {
         size: { width: width / scale, height: height / scale },
         scale,
         app: { id: app },

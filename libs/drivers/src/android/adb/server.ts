@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { once } from 'node:events';
+import { EventEmitter, once } from 'node:events';
 import { AdbServerClient, type AdbSocket } from '@yume-chan/adb';
 import { AdbServerNodeTcpConnector } from '@yume-chan/adb-server-node-tcp';
 import { type ListedDevice, parseDeviceList } from '../output/device-list.js';
@@ -8,6 +8,7 @@ import type { ServerAddress } from './server-address.js';
 import { dial, toConnection } from './streams.js';
 
 const ANSWER_MS = 10_000;
+const POLL_MS = 1000;
 const START_MS = 20_000;
 
 class Connector extends AdbServerNodeTcpConnector {
@@ -32,8 +33,28 @@ export class AdbServer {
     const stream = await this.request('host:track-devices-l');
     const hangUp = (): void => void stream.dispose();
     signal.addEventListener('abort', hangUp);
+    const events = new EventEmitter();
+    let hasEnded = false;
+    const listen = async (): Promise<never> => {
+      for (;;) {
+        await stream.readString();
+        events.emit('news');
+      }
+    };
+    listen().catch(() => {
+      hasEnded = true;
+      events.emit('news');
+    });
     try {
-      while (!signal.aborted) yield parseDeviceList(await stream.readString());
+      let last: string | undefined;
+      while (!signal.aborted) {
+        // Debian's adb tells its trackers nothing when a phone turns out to be unauthorized, so the list is also asked for.
+        const list = await this.list();
+        if (list !== last) yield parseDeviceList(list);
+        last = list;
+        if (!hasEnded) await once(events, 'news', { signal: AbortSignal.timeout(POLL_MS) }).catch(() => undefined);
+        if (hasEnded) throw new Error('The adb server has ended.');
+      }
     } finally {
       signal.removeEventListener('abort', hangUp);
       hangUp();
@@ -72,6 +93,11 @@ export class AdbServer {
     });
     await once(child, 'exit').catch(() => undefined);
     return child.exitCode === 0;
+  }
+
+  private async list(): Promise<string> {
+    const stream = await this.request('host:devices-l');
+    return within(ANSWER_MS, Promise.resolve(stream.readString())).finally(() => void stream.dispose());
   }
 
   private request(service: string): ReturnType<AdbServerClient['createConnection']> {

@@ -7,7 +7,7 @@ import { DeviceFault } from '#engine';
 import { quote } from '#screen';
 import { type Command, commandLine } from './command-line.js';
 import { type AdbLink, TimeIsUp, within } from './link.js';
-import { hangUp } from './streams.js';
+import { hangUp, withQuietWrites } from './streams.js';
 
 const USUAL_MS = 15_000;
 const SYNC_BUFFER_BYTES = 64 * 1024;
@@ -98,7 +98,7 @@ export class Shell {
     await this.using('sync:', { acts: false, ms }, async (socket) => {
       const content = createReadStream(file);
       try {
-        const sync = new AdbSyncSocket(socket, SYNC_BUFFER_BYTES);
+        const sync = new AdbSyncSocket(withQuietWrites(socket), SYNC_BUFFER_BYTES);
         await adbSyncPushV1({
           socket: sync,
           filename,

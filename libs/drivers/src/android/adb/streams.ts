@@ -10,7 +10,7 @@ const KEEP_ALIVE_MS = 5000;
 
 export async function dial(address: NetConnectOpts): Promise<Socket> {
   const socket = connect({ ...address, noDelay: true, keepAlive: true, keepAliveInitialDelay: KEEP_ALIVE_MS });
-  // Its reader and its writer each learn of a failure by themselves.
+  // Its reader learns of a failure by the end of the stream.
   socket.on('error', () => undefined);
   try {
     await within(CONNECT_MS, once(socket, 'connect'));
@@ -34,8 +34,11 @@ export function toConnection(socket: Socket): AdbServerClient.ServerConnection {
       cancel: () => void socket.destroy(),
     }),
     writable: new MaybeConsumable.WritableStream<Uint8Array>({
-      write: (chunk) =>
-        new Promise((resolve, reject) => socket.write(chunk, (error) => (error ? reject(error) : resolve()))),
+      // A write that fails would be an unhandled rejection in several places in the library. The reader tells of it.
+      write(chunk) {
+        if (socket.destroyed || socket.write(Buffer.from(chunk))) return undefined;
+        return new Promise((resolve) => socket.write('', () => resolve()));
+      },
     }),
     closed: new Promise((resolve) => socket.once('close', () => resolve(undefined))),
     close: () => void socket.destroy(),
@@ -44,6 +47,16 @@ export function toConnection(socket: Socket): AdbServerClient.ServerConnection {
 
 export function hangUp(socket: AdbSocket): void {
   Promise.resolve(socket.close()).catch(() => undefined);
+}
+
+/** The library's push leaves the failure of its last write unhandled. It learns of the failure from its reader too. */
+export function withQuietWrites(socket: AdbSocket): AdbSocket {
+  const { service, readable, closed } = socket;
+  const writer = socket.writable.getWriter();
+  const writable = new MaybeConsumable.WritableStream<Uint8Array>({
+    write: (chunk) => writer.write(chunk).catch(() => undefined),
+  });
+  return { service, readable, writable, closed, close: () => socket.close() };
 }
 
 /** An adb socket as Node's HTTP clients take it. */

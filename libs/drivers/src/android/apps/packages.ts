@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto';
 import { createRequire } from 'node:module';
 import { z } from 'zod';
 import { ToolError } from '#contract';
-import type { App } from '#engine';
 import { quote } from '#screen';
 import { refusal, type Shell } from '../adb/shell.js';
 
@@ -23,11 +22,6 @@ const REMEDIES: [RegExp, string][] = [
   [/VERIFICATION/, 'Turn off "Verify apps over USB" in the developer options.'],
 ];
 
-const manifestSchema = z.object({
-  package: z.string(),
-  application: z.object({ label: z.string().optional().catch(undefined) }).nullish(),
-});
-
 interface ApkReader {
   open(file: string): Promise<{ readManifest(): Promise<unknown> }>;
 }
@@ -46,11 +40,10 @@ export async function checkInstalled(shell: Shell, id: string): Promise<void> {
   if (!(await isInstalled(shell, id))) throw new ToolError('not_found', `${id} is not installed. See apps.`);
 }
 
-export async function describeApk(file: string): Promise<App> {
+export async function packageIn(file: string): Promise<string> {
   const reader = createRequire(import.meta.url)('@devicefarmer/adbkit-apkreader') as ApkReader;
   try {
-    const { package: id, application } = manifestSchema.parse(await (await reader.open(file)).readManifest());
-    return { id, name: application?.label?.startsWith('resourceId:') ? undefined : application?.label };
+    return z.object({ package: z.string() }).parse(await (await reader.open(file)).readManifest()).package;
   } catch {
     const hint = 'For an app bundle (.aab), make one with bundletool build-apks --mode=universal.';
     throw new ToolError('bad_params', `That file is no APK, which is what an Android phone installs. ${hint}`);

@@ -5,30 +5,37 @@ export interface Edges {
   bottom: number;
 }
 
-export interface Windows {
+/** Where windows that lie over the app take touches, in pixels. */
+export interface Overlays {
+  keyboard?: Edges;
+  /** A heads-up notification. */
+  banner?: Edges;
+}
+
+export interface Windows extends Overlays {
   /** The app whose activity is in front. Absent while it shows only its splash screen. */
   app?: string;
-  /** Where the keyboard takes touches, in pixels. */
-  keyboard?: Edges;
 }
 
 function isShown(window: string): boolean {
   return window.includes('mHasSurface=true') && !/\bisVisible=false|isReadyForDisplay\(\)=false/.test(window);
 }
 
-/** The keyboard's window can fill the screen. Its keys are where it takes touches, or below its content inset. */
-function keysOf(window: string): Edges | undefined {
+function touchableIn(window: string): Edges | undefined {
   const region = /touchable region=SkRegion\((.*)\)/.exec(window)?.[1] ?? '';
   const parts = [...region.matchAll(/\((\d+),(\d+),(\d+),(\d+)\)/g)];
-  if (parts.length > 0) {
-    const edges = (index: number): number[] => parts.map((part) => Number(part[index]));
-    return {
-      left: Math.min(...edges(1)),
-      top: Math.min(...edges(2)),
-      right: Math.max(...edges(3)),
-      bottom: Math.max(...edges(4)),
-    };
-  }
+  if (parts.length === 0) return undefined;
+  const edges = (index: number): number[] => parts.map((part) => Number(part[index]));
+  return {
+    left: Math.min(...edges(1)),
+    top: Math.min(...edges(2)),
+    right: Math.max(...edges(3)),
+    bottom: Math.max(...edges(4)),
+  };
+}
+
+/** The keyboard's window can fill the screen. Its keys lie below its content inset. */
+function contentOf(window: string): Edges | undefined {
   const frame = /\b(?:mFrame|frame)=\[(\d+),(\d+)\]\[(\d+),(\d+)\]/.exec(window);
   if (!frame) return undefined;
   const top = Number(frame[2]) + Number(/mGivenContentInsets=\[\d+,(\d+)\]/.exec(window)?.[1] ?? 0);
@@ -42,10 +49,13 @@ export function parseWindows(dump: string): Windows {
     .filter((block) => block.startsWith('Window #'))
     .filter(isShown);
   const front = shown.find((window) => /\bty=(1|3|BASE_APPLICATION|APPLICATION_STARTING)\b/.test(window));
-  const keyboard = shown.find((window) => /\bty=(2011|INPUT_METHOD)\b/.test(window));
+  const keyboard = shown.find((window) => /\bty=(2011|INPUT_METHOD)\b/.test(window)) ?? '';
+  const shade = shown.find((window) => /\bty=(2040|NOTIFICATION_SHADE)\b/.test(window)) ?? '';
   return {
     app: front && /^Window #\d+ Window\{\w+ u\d+ ([\w.]+)\//.exec(front)?.[1],
-    keyboard: keyboard === undefined ? undefined : keysOf(keyboard),
+    keyboard: touchableIn(keyboard) ?? contentOf(keyboard),
+    // The shade narrows where it takes touches only while it shows a heads-up notification.
+    banner: touchableIn(shade),
   };
 }
 

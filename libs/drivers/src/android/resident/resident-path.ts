@@ -1,18 +1,16 @@
 import { z } from 'zod';
 import { ToolError } from '#contract';
-import type { App, Gesture, Stroke } from '#engine';
+import type { Gesture, Stroke } from '#engine';
 import { durationOf, toW3cActions } from '../../w3c-actions.js';
-import { isWebDriverError } from '../../webdriver-client.js';
+import { isWebDriverError, Silent } from '../../webdriver-client.js';
 import { MAY_HAVE_HAPPENED } from '../adb/shell.js';
-import type { Path, Source } from '../path.js';
+import { frozenApp, NO_TREE, type Path, type Source } from '../path.js';
 import { Clipboard } from './clipboard.js';
 import { Keyboard } from './keyboard.js';
 import { isAppSilent, type ResidentServer } from './server.js';
 
 /** Less than a pixel, so it is lost in rounding. */
 const HAIR = 0.001;
-
-const appsSchema = z.array(z.object({ packageName: z.string(), appName: z.string().nullish() }));
 
 /**
  * The server sends no events during a pause, and a list may then take the speed of the last move for the speed at
@@ -39,7 +37,9 @@ export class ResidentPath implements Path {
     try {
       return { xml: await this.server.get('/source', z.string()) };
     } catch (error) {
-      if (isAppSilent(error)) return { xml: '<hierarchy></hierarchy>' };
+      if (isAppSilent(error)) return { xml: NO_TREE };
+      // A new server was silent too, so it is the app that holds the read up.
+      if (error instanceof Silent) throw frozenApp();
       throw error;
     }
   }
@@ -72,11 +72,6 @@ export class ResidentPath implements Path {
 
   clearFocusedField(): Promise<boolean> {
     return this.keyboard.clearFocusedField();
-  }
-
-  async apps(): Promise<App[]> {
-    const apps = await this.server.get('/appium/device/apps', appsSchema);
-    return apps.map(({ packageName, appName }) => ({ id: packageName, name: appName ?? undefined }));
   }
 
   /** Since Android 10, an app that is not in front is told that the clipboard is empty. */
