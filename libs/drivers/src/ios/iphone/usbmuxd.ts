@@ -17,7 +17,8 @@ const entrySchema = z.object({
   }),
 });
 
-const pem = z.union([z.string(), z.custom<Uint8Array>(ArrayBuffer.isView).transform((bytes) => Buffer.from(bytes))]);
+const bytesSchema = z.custom<Uint8Array>((value) => ArrayBuffer.isView(value));
+const pem = z.union([z.string(), bytesSchema.transform((bytes) => Buffer.from(bytes))]);
 const pairRecordSchema = z.object({
   HostID: z.string(),
   SystemBUID: z.string(),
