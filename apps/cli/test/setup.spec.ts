@@ -75,7 +75,7 @@ test('a second run is kept out while the first waits for a phone', async () => {
   await shell.start(['setup', ...bench.key, ...bench.runner]).printed(/Plug an iPhone in/);
   expect(await shell.run(['setup'])).toMatchObject({
     code: 2,
-    stderr: expect.stringContaining('Another `tapyard setup`'),
+    stderr: expect.stringContaining('in use by a running setup'),
   });
 });
 

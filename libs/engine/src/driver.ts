@@ -94,7 +94,8 @@ export interface Driver {
   launch(appId: string, options: LaunchOptions): Promise<void>;
   /** Says whether it was running. */
   terminate(appId: string): Promise<boolean>;
-  openUrl(url: string): Promise<void>;
+  /** With `appId`, only that app may get the link. */
+  openUrl(url: string, appId?: string): Promise<void>;
 
   /** Installs the build at this path on the host, whose name tells nothing of its kind. */
   install(file: string): Promise<App>;

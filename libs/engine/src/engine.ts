@@ -22,8 +22,6 @@ import { networkNotice } from './tools/device/network.js';
 import { wordsOf } from './tools/handler.js';
 import type { Workspace } from './workspace.js';
 
-/** An agent can try again, and is better served by a quick error with the closest matches. */
-const CALL_PATIENCE_MS = 1000;
 /** After these, the caller's next move depends on what the screen shows by now. */
 const CODES_THAT_SHOW_CHANGES: ErrorCode[] = [
   'not_found',
@@ -54,7 +52,7 @@ export class Engine {
 
   /** A tool's failure is an answer like any other. Only a fault in Tapyard itself is thrown. */
   async call(request: ToolCall, call: Call): Promise<CommandResult> {
-    const hands = new Hands(this.phone, call, CALL_PATIENCE_MS);
+    const hands = new Hands(this.phone, call, 'call');
     try {
       return this.outgoing(await this.answer(hands, request));
     } catch (error) {

@@ -8,11 +8,13 @@ import { Scope } from './scope.js';
 import { Eyes } from './seeing/eyes.js';
 import { CAP_MS, Settling } from './seeing/settling.js';
 import { Stream } from './seeing/stream.js';
+import { ScrollTrail } from './touching/scroll-trail.js';
 import type { Workspace } from './workspace.js';
 
 /** What the engine knows of one phone for the length of one lease. */
 export class Phone {
   readonly refs = new RefBook();
+  readonly trail = new ScrollTrail();
   readonly secrets = new Secrets();
   readonly scope: Scope;
   readonly stream: Stream;
@@ -39,14 +41,21 @@ export class Phone {
   }
 }
 
+/** An agent is better served by a quick error with the closest matches. A script has no one to try again. */
+const PATIENCE_MS = { call: 1000, script: 3000, optional_step: 0 };
+
 /** A phone in the hands of one call. Every tool handler works through this. */
 export class Hands {
   constructor(
     readonly phone: Phone,
     readonly call: Call,
-    /** How long to wait for a target to appear. */
-    readonly patienceMs: number,
+    readonly manner: keyof typeof PATIENCE_MS,
   ) {}
+
+  /** How long to wait for a target to appear. */
+  get patienceMs(): number {
+    return PATIENCE_MS[this.manner];
+  }
 
   /** The screen, once the last action has been waited out. */
   screen(): Promise<Screen> {

@@ -2,21 +2,34 @@ import { ToolError } from '#contract';
 import { quote, type Screen } from '#screen';
 import type { App } from './driver.js';
 
-const OUTSIDE = 'outside';
-
 /** The apps that a lease may see and touch. Every screen passes through `filter` before anything else reads it. */
 export class Scope {
-  constructor(private readonly apps: readonly string[] | undefined) {}
+  constructor(readonly apps: readonly string[] | undefined) {}
 
   /** The names under which allowed apps have shown themselves, for recognising the prompts that they raise. */
   private readonly names = new Set<string>();
+
+  /** The ids of apps that are allowed by name, since not every screen gives its app's name. */
+  private readonly ids = new Set<string | undefined>();
+  private readonly blanks = new WeakSet<Screen>();
 
   get isLimited(): boolean {
     return this.apps !== undefined;
   }
 
   allows(app: Partial<App>): boolean {
+    if (this.ids.has(app.id)) return true;
     return this.apps?.some((allowed) => allowed === app.id || allowed === app.name) ?? true;
+  }
+
+  /** Of the apps that a phone has, the ones that are allowed. */
+  among(apps: App[]): App[] {
+    const allowed = apps.filter((app) => this.allows(app));
+    for (const { id, name } of allowed) {
+      this.ids.add(id);
+      if (name) this.names.add(name);
+    }
+    return allowed;
   }
 
   /** The screen as the lease may see it: whole, only the prompt that an allowed app raised, or blank. */
@@ -36,17 +49,20 @@ export class Scope {
       scrollers: [],
       locked: false,
       loading: false,
-      fingerprint: screen.banner ? `${OUTSIDE} banner` : OUTSIDE,
+      fingerprint: screen.banner ? 'banner' : 'outside',
     };
     const { alert } = screen;
-    if (!alert || ![...this.names].some((name) => alert.title.includes(`“${name}”`))) return blank;
+    if (!alert?.bySystem || ![...this.names].some((name) => alert.title.includes(name))) {
+      this.blanks.add(blank);
+      return blank;
+    }
     const elements = screen.elements.filter(({ page }) => page === screen.pages.length - 1);
     const pages = screen.pages.map((page) => (page.kind === 'alert' ? page : { kind: page.kind }));
     return { ...blank, alert, elements, pages, fingerprint: screen.fingerprint };
   }
 
   isOutside(screen: Screen): boolean {
-    return screen.fingerprint.startsWith(OUTSIDE);
+    return this.blanks.has(screen);
   }
 
   /** Whether a picture of this screen would show nothing but allowed apps. */

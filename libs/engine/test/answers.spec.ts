@@ -155,6 +155,13 @@ describe('a session for named apps', () => {
     expect([rig.phone.log.touches, rig.phone.truth().app]).toEqual([[], 'com.apple.Preferences']);
   });
 
+  it("waits out another app's banner instead of showing it", async () => {
+    await rig.open('trailhead://trails');
+    rig.phone.faults.banner({ title: 'Bank', body: 'Code 998877', ms: 500 });
+    const { text } = await rig.call('look');
+    expect([text.includes('Aspen Ridge'), text.includes('998877')]).toEqual([true, false]);
+  });
+
   it('answers a prompt that its own app raised', async () => {
     await rig.open('trailhead://trails');
     await rig.say('tap', { id: 'nearby' });
@@ -200,12 +207,24 @@ describe('run', () => {
     expect(rig.taps()).toEqual(['target']);
   });
 
-  it('keeps a secure text out of every later answer and picture, even in a plain field', async () => {
-    await rig.open('lab://unicode');
-    const steps = [{ tool: 'type_text', target: { id: 'field' }, text: 'can"ary', secure: true }];
+  it.each([
+    ['unicode', 'can"ary', 'ary'],
+    ['unicode', `${'long '.repeat(50)}canary`, 'long'],
+    ['formatted', '4155550199', '0199'],
+    ['autocorrect', 'teh canary', 'canary'],
+  ])('keeps a secure text out of later answers and pictures, whatever %s makes of it', async (trap, text, telling) => {
+    await rig.open(`lab://${trap}`);
+    const steps = [{ tool: 'type_text', target: { id: 'field' }, text, secure: true }];
     const answers = [await rig.call('run', { steps, trace: true }), await rig.call('look', { screenshot: true })];
-    expect(rig.valueOf('field')).toBe('can"ary');
-    expect(JSON.stringify(answers)).not.toContain('ary');
+    expect(rig.valueOf('field')).toContain(telling);
+    expect(answers[1].text).toContain('= "[secret]"');
+    expect(JSON.stringify(answers)).not.toContain(telling);
     expect(rig.pictures.size).toBe(0);
+  });
+
+  it('leaves the rest of an answer alone when a secret is short', async () => {
+    await rig.open('lab://unicode');
+    await rig.say('run', { steps: [{ tool: 'type_text', target: { id: 'field' }, text: 'e', secure: true }] });
+    expect(await rig.say('look')).toMatch(/e\d+ input "Any text" = "\[secret\]"/);
   });
 });

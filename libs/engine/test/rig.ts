@@ -1,12 +1,50 @@
-import { attachBareWda } from '#drivers';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { attachAdbDaemon, attachBareWda, discoverIphones } from '#drivers';
 import { Engine } from '#engine';
-import { startVirtualIphone } from '#virtual-phone';
+import { startVirtualAndroid, startVirtualIphone, startVirtualUsbmuxd } from '#virtual-phone';
 import { Ocr } from '#vision';
+import { until } from '../../../test/support/shell.js';
 
-/** An engine on a virtual iPhone, through the production driver. */
-export async function startRig({ apps, ...options } = {}) {
-  const iphone = await startVirtualIphone(options);
-  const device = attachBareWda({ name: 'phone', url: iphone.wdaUrl, mjpegUrl: iphone.mjpegUrl });
+async function overAdb(options, dataDir, noInstall) {
+  const virtual = await startVirtualAndroid(options);
+  return { virtual, device: await attachAdbDaemon({ ...virtual, dataDir, noInstall, env: {} }) };
+}
+
+/** Each way that a host reaches a phone. */
+const PATHS = {
+  async 'bare WDA'(options) {
+    const virtual = await startVirtualIphone(options);
+    return { virtual, device: attachBareWda({ name: 'phone', url: virtual.wdaUrl, mjpegUrl: virtual.mjpegUrl }) };
+  },
+  async usbmuxd(options, dataDir) {
+    const [virtual, usbmuxd] = await Promise.all([startVirtualIphone(options), startVirtualUsbmuxd()]);
+    usbmuxd.plug(virtual);
+    const devices = [];
+    const env = { USBMUXD_SOCKET_ADDRESS: usbmuxd.address };
+    const discovery = discoverIphones({
+      dataDir,
+      env,
+      attached: (it) => devices.push(it),
+      detached() {},
+      say: console.warn,
+    });
+    await until(() => devices.length > 0);
+    return { virtual, device: devices[0], others: [discovery, usbmuxd] };
+  },
+  'Android, resident server': (options, dataDir) => overAdb(options, dataDir, false),
+  'Android, no install': (options, dataDir) => overAdb(options, dataDir, true),
+};
+export const PATH_NAMES = Object.keys(PATHS);
+
+/** An engine on a virtual phone, through the production driver. */
+export async function startRig({ apps, path = 'bare WDA', ...options } = {}) {
+  const dataDir = mkdtempSync(join(tmpdir(), 'tapyard-rig-'));
+  const { virtual, device, others = [] } = await PATHS[path](options, dataDir);
+  device.enrol?.({ mode: 'dedicated' });
+  const health = await device.probe('full');
+  if (!health.healthy) throw new Error(health.reason);
   const ended = new AbortController();
   const ocr = new Ocr();
   const pictures = new Map();
@@ -19,7 +57,7 @@ export async function startRig({ apps, ...options } = {}) {
     },
   };
   const engine = new Engine({ driver: device.driver, workspace, apps, leaseEnded: ended.signal });
-  const { phone } = iphone;
+  const { phone } = virtual;
 
   const call = (tool, args = {}, changes = {}) =>
     engine.call({ tool, args }, { signal: ended.signal, report() {}, ...changes });
@@ -47,8 +85,8 @@ export async function startRig({ apps, ...options } = {}) {
     async close() {
       ended.abort();
       ocr.close();
-      await device.close();
-      await iphone.close();
+      for (const part of [device, ...others, virtual]) await part.close();
+      rmSync(dataDir, { recursive: true });
     },
   };
 }

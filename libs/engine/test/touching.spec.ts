@@ -115,6 +115,14 @@ describe('doubt is an error, and nothing is touched', () => {
     expect(rig.taps()).toEqual([]);
   });
 
+  it('for a position under an alert that no answer has shown', async () => {
+    await rig.open('trailhead://trails');
+    await rig.say('tap', { id: 'nearby', look: false });
+    rig.phone.log.clear();
+    expect((await rig.call('tap', { x: '50%', y: '55%' })).code).toBe('stale');
+    expect(rig.taps()).toEqual([]);
+  });
+
   it('in a dry run, which does not even scroll', async () => {
     await rig.open('lab://long-list');
     expect(await rig.say('tap', { text: 'Row 90', dry_run: true })).toMatch(/^Would tap .*"Row 90"/);
@@ -170,7 +178,9 @@ describe('scrolling', () => {
   it('finds a row of a lazy list either way, and never flings', async () => {
     await rig.open('lab://recycling');
     expect(await rig.say('scroll', { to: 'target', target: { text: 'Message 45' } })).toContain('"Message 45"');
-    await rig.say('scroll', { to: 'target', target: { text: 'Message 4' }, direction: 'up' });
+    await rig.say('scroll', { to: 'target', target: { text: 'Message 4' } });
+    const headings = rig.phone.log.touches.map(({ point, to }) => Math.sign(to.y - point.y));
+    expect(headings.length).toBeLessThan(14);
     await rig.say('tap', { text: 'Message 4' });
     expect(rig.taps()).toEqual(['message']);
     expect(rig.phone.log.touches.at(-1).view.label ?? rig.phone.log.touches.at(-1).view.key).toMatch(/essage.4$/);
@@ -182,6 +192,12 @@ describe('scrolling', () => {
     expect(await rig.say('scroll', { direction: 'up' })).toContain('Nothing moved: this is the start.');
     expect(await rig.say('scroll', { to: 'end' })).toContain('Scrolled to the end.');
     expect(rig.phone.truth().items.find(({ id }) => id === 'trail-120').reach).toBe('now');
+  });
+
+  it('does not take a ticking clock for movement', async () => {
+    await rig.open('lab://video');
+    expect(await rig.say('scroll', { to: 'end' })).toContain('Nothing moved');
+    expect((await rig.call('scroll', { to: 'end', direction: 'up' })).code).toBe('bad_params');
   });
 
   it('starts a drag clear of a pinned header', async () => {

@@ -37,6 +37,8 @@ describe('type_text', () => {
 
   it.each([
     ['autocorrect', 'teh end', 'the end'],
+    ['formatted', '12.50', '(125) 0'],
+    ['formatted', '-15', '15'],
     ['formatted', '415555012345', '(415) 555-0123'],
   ])('reports what %s made of the text, and does not submit it', async (trap, text, held) => {
     await rig.open(`lab://${trap}`);
@@ -55,10 +57,29 @@ describe('type_text', () => {
     expect([rig.taps(), returns().length]).toEqual([['field'], 1]);
   });
 
+  it('never lets a line break carry text into the next field, or press return twice', async () => {
+    await rig.open('trailhead://sign-up');
+    expect((await rig.call('type_text', { target: { id: 'name' }, text: 'Ada\nLovelace' })).code).toBe('bad_params');
+    expect(rig.valueOf('email')).toBe('');
+    rig.phone.log.clear();
+    await rig.say('type_text', { target: { id: 'email' }, text: 'a@b.c\n', submit: true });
+    expect([rig.valueOf('email'), returns().length]).toEqual(['a@b.c', 1]);
+  });
+
+  it('stops a long text when another app comes up', async () => {
+    await rig.open('lab://unicode');
+    const report = () => rig.phone.faults.crash();
+    const { text } = await rig.call('type_text', { target: { id: 'field' }, text: 'x'.repeat(700) }, { report });
+    expect(text).toContain('typing stopped after 60 of 700 characters');
+    expect(rig.phone.log.ofType('keys')).toHaveLength(1);
+  });
+
   it('types nothing without a field', async () => {
     await rig.open('lab://secure');
     expect((await rig.call('type_text', { text: 'x' })).text).toContain('No field has the keyboard');
     expect((await rig.call('type_text', { text: 'x', target: { text: 'Save' } })).text).toContain('no text field');
+    const { point } = rig.phone.truth().items.find(({ id }) => id === 'target');
+    expect((await rig.call('type_text', { text: 'x', target: point })).text).toContain('no text field');
     expect(rig.phone.log.events.filter(({ type }) => type === 'touch' || type === 'keys')).toEqual([]);
   });
 });

@@ -4,7 +4,6 @@ import { join, resolve } from 'node:path';
 import { lockFolder, Teardown } from '#lifecycle';
 import { dataFolder, type FarmOptions, readCredentials } from '../farm/credentials.js';
 import { pasteable } from '../installation.js';
-import { UserError } from '../terminal/failure.js';
 
 export interface FolderOptions extends FarmOptions {
   hostData?: string;

@@ -2,6 +2,7 @@ import type { AnswerOptions, ToolArgs } from '#contract';
 import { renderChanges, renderScreen, type Screen } from '#screen';
 import type { Hands } from '../phone.js';
 import type { Settled } from '../seeing/settling.js';
+import { withoutBanner } from '../touching/finding.js';
 import { illustrate, type Illustration } from './pictures.js';
 
 export interface Answer {
@@ -11,6 +12,11 @@ export interface Answer {
 }
 
 const NO_PICTURE: Illustration = { lines: [] };
+
+/** A session for named apps may not be shown a banner, so it has nothing to see until that has left. */
+function withoutHiddenBanner(hands: Hands, screen: Screen): Promise<Screen> {
+  return withoutBanner(hands, screen, (seen) => !hands.phone.scope.isOutside(seen));
+}
 
 function screenData({ phone }: Hands, screen: Screen): Record<string, unknown> {
   const elements = screen.elements
@@ -26,7 +32,8 @@ function screenData({ phone }: Hands, screen: Screen): Record<string, unknown> {
 /** The whole screen. */
 export async function answerLook(hands: Hands, args: ToolArgs<'look'>): Promise<Answer> {
   const { phone } = hands;
-  const screen = args.peek ? (await phone.eyes.observe()).screen : await hands.screen();
+  const seen = args.peek ? (await phone.eyes.observe()).screen : await hands.screen();
+  const screen = await withoutHiddenBanner(hands, seen);
   phone.scope.check(screen);
   phone.refs.observe(screen);
 
@@ -59,7 +66,7 @@ export async function answerChanges(hands: Hands, options: AnswerOptions, acted:
   if (options.look === false && !options.screenshot) return { lines: [] };
   const { phone, call } = hands;
   const settled = acted ? await phone.settling.outcome(call.signal) : undefined;
-  const screen = settled?.screen ?? (await hands.screen());
+  const screen = await withoutHiddenBanner(hands, settled?.screen ?? (await hands.screen()));
   const changes = changesSinceLastAnswer(hands, screen, options.brief);
 
   // With no stream there is no telling whether a canvas changed, so its picture comes every time.

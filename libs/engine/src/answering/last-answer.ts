@@ -12,6 +12,7 @@ export interface PictureItem {
 /** What the caller was last told. Changes are told against it, and touches by position are checked against it. */
 export class LastAnswer {
   screen?: Screen;
+  at = 0;
   /** False once the phone has been acted on with no answer that shows the result. */
   isCurrent = false;
   /** The stream runs a little behind the tree, so either of the frames around the answer may be its likeness. */
@@ -25,6 +26,7 @@ export class LastAnswer {
 
   record(screen: Screen, screenshot?: Buffer): void {
     this.screen = screen;
+    this.at = performance.now();
     this.isCurrent = true;
     this.streamFrames = [Promise.resolve(this.stream.latest), this.stream.next()];
     this.screenshot = screenshot && new Frame(screenshot);

@@ -85,7 +85,12 @@ export async function illustrate(hands: Hands, screen: Screen, request: PictureR
   const refused = objection(hands, screen);
   if (refused) return { lines: [refused] };
 
-  const screenshot = await hands.phone.driver.screenshot();
+  const { driver, eyes, scope, secrets } = hands.phone;
+  const screenshot = await driver.screenshot();
+  // Another app or its banner may have come up between the read and the picture.
+  const refusedNow = (scope.isLimited || secrets.exist) && objection(hands, (await eyes.observe()).screen);
+  if (refusedNow) return { lines: [refusedNow] };
+
   // OCR takes about a second, so it waits to be asked for. A caller who needed it on a canvas goes on needing it.
   const wasRead = hands.phone.lastAnswer.items?.list.some(({ text }) => text !== undefined) ?? false;
   const ocr = request.ocr ?? wasRead;

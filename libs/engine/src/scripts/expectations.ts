@@ -2,7 +2,7 @@ import { type Expectation, ToolError } from '#contract';
 import { type Element, findShown, normalise, quote, resolveTarget, type Screen } from '#screen';
 import { pause } from '../call.js';
 import type { Hands } from '../phone.js';
-import { QUIET_MS } from '../seeing/settling.js';
+import { QUIET_MS } from '../seeing/stillness.js';
 import { withoutBanner } from '../touching/finding.js';
 import { describeTarget, listElements } from '../touching/refusals.js';
 

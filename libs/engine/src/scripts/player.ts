@@ -7,9 +7,6 @@ import { HANDLERS, type StepTool } from '../tools/index.js';
 import { withoutBanner } from '../touching/finding.js';
 import { holds, waitUntil } from './expectations.js';
 
-/** No one is there to try again, so a script waits longer for a target than a single call does. */
-const SCRIPT_PATIENCE_MS = 3000;
-
 /** Checks a tool's arguments and runs its handler. */
 export function handle(hands: Hands, { tool, args }: Pick<Step, 'tool' | 'args'>): Promise<Outcome> {
   const declared = toolNamed(tool);
@@ -22,13 +19,16 @@ export function handle(hands: Hands, { tool, args }: Pick<Step, 'tool' | 'args'>
 export function playerFor(phone: Phone, call: Call): Player {
   // Only the steps themselves count as a script's progress.
   const quiet: Call = { signal: call.signal, report: () => undefined };
-  const hands = new Hands(phone, quiet, SCRIPT_PATIENCE_MS);
-  const hastyHands = new Hands(phone, quiet, 0);
+  const hands = new Hands(phone, quiet, 'script');
+  const hastyHands = new Hands(phone, quiet, 'optional_step');
   return {
     async perform(step) {
       call.signal.throwIfAborted();
-      if (step.secure && typeof step.args.text === 'string') phone.secrets.add(step.args.text);
-      return wordsOf(await handle(step.optional ? hastyHands : hands, step));
+      const perform = async (): Promise<string> => wordsOf(await handle(step.optional ? hastyHands : hands, step));
+      if (!step.secure || typeof step.args.text !== 'string') return perform();
+      phone.secrets.add(step.args.text);
+      const before = await hands.screen();
+      return perform().finally(() => phone.secrets.addGains(before, phone.eyes.latest));
     },
     async holds(condition) {
       return holds(hands, await withoutBanner(hands, await hands.screen(), () => false), condition);

@@ -35,7 +35,8 @@ export async function replay(
   const { results, error } = await interpret([...opening, ...script.steps], playerFor(phone, call), {
     firstNumber: 1 - opening.length,
     async onStep(result, isLast) {
-      const picture = isLast && !call.signal.aborted ? await pictureOfScreen(new Hands(phone, call, 0)) : undefined;
+      const picture =
+        isLast && !call.signal.aborted ? await pictureOfScreen(new Hands(phone, call, 'script')) : undefined;
       const { secrets } = phone;
       onStep({ ...result, title: secrets.redact(result.title), message: secrets.redact(result.message), picture });
     },

@@ -1,10 +1,9 @@
 import type { Screen } from '#screen';
 import { pause } from '../call.js';
 import type { Eyes } from './eyes.js';
+import { QUIET_MS, Stillness } from './stillness.js';
 import type { Frame, Stream } from './stream.js';
 
-/** Two equal observations this far apart mean that the screen is still. */
-export const QUIET_MS = 100;
 /** An action has this long to show its first effect. */
 const FIRST_CHANGE_MS = 300;
 export const CAP_MS = 2000;
@@ -101,7 +100,7 @@ export class Settling {
   }
 
   private async watch(effect: Effect, signal: AbortSignal, options: SettleOptions): Promise<Settled> {
-    let still: { fingerprint: string; since: number } | undefined;
+    const stillness = new Stillness();
     for (;;) {
       signal.throwIfAborted();
       await this.waitForPicture(effect);
@@ -109,11 +108,8 @@ export class Settling {
       const ms = performance.now() - effect.at;
       if (options.enough?.(screen)) return { screen, ms };
 
-      if (still?.fingerprint !== screen.fingerprint) {
-        still = { fingerprint: screen.fingerprint, since: Math.max(from, effect.at) };
-      }
       this.endlessSpinner &&= screen.loading && screen.title === effect.before?.title;
-      const isStill = until - still.since >= QUIET_MS;
+      const isStill = stillness.note(screen.fingerprint, Math.max(from, effect.at), until);
       const isReady = options.ready?.(screen) ?? false;
       const mayYetChange = screen.fingerprint === effect.before?.fingerprint && until - effect.at < FIRST_CHANGE_MS;
       const isLoading = screen.loading && !this.endlessSpinner;
@@ -123,7 +119,7 @@ export class Settling {
         return this.record({ screen, ms, unsettled: isStill && screen.loading ? 'loading' : 'moving' });
       }
       if (!this.eyes.prefersStream) {
-        const untilQuiet = still.since + QUIET_MS - performance.now();
+        const untilQuiet = stillness.reachedAt - performance.now();
         await pause(untilQuiet > 0 ? Math.min(POLL_MS, untilQuiet + 1) : POLL_MS, signal);
       }
     }

@@ -2,17 +2,28 @@ import { type ToolArgs, ToolError } from '#contract';
 import { type Alert, type Element, normalise, quote, type Screen } from '#screen';
 import { pause } from '../call.js';
 import type { Hands } from '../phone.js';
-import { QUIET_MS } from '../seeing/settling.js';
-import { withoutBanner } from '../touching/finding.js';
+import { QUIET_MS } from '../seeing/stillness.js';
+import { withoutBanner, witnessesOf } from '../touching/finding.js';
 import { tapAt } from '../touching/gestures.js';
 import { reachElement } from '../touching/reaching.js';
 import { listElements } from '../touching/refusals.js';
 import { type Handler, wouldDo } from './handler.js';
 
+function oneOf(...patterns: string[]): RegExp {
+  return new RegExp(`^(${patterns.join('|')})$`);
+}
+
 // The order of an alert's buttons differs between platforms, versions and languages, so it is never relied on.
-const DECLINING =
-  /^(cancel|close|dismiss|deny|no|no,? thanks|not now|later|don't allow|ask app not to track|abbrechen|nicht erlauben|annuler|cancelar|annulla|キャンセル|取消|취소)$/;
-const AGREEING = /^(ok|yes|allow|allow while using app|while using the app|continue|accept|erlauben)$/;
+const DECLINING = oneOf(
+  "cancel|close|dismiss|deny|no|no,? thanks|not now|later|(don't|do not) .+|ask app not to track",
+  'abbrechen|nein|nicht .+|annuler|non|ne pas .+|cancelar|no permitir|não|não permitir|annulla|отмена|нет',
+  'キャンセル|いいえ|許可しない|取消|否|不允许|不允許|취소|아니요|허용 안 함',
+);
+const AGREEING = oneOf(
+  'ok|yes|allow|allow while using app|while using the app|continue|accept',
+  'ja|erlauben|zulassen|oui|autoriser|sí|sì|sim|aceptar|permitir|consenti|да|ок|разрешить',
+  'はい|許可|是|好|确定|允许|允許|예|확인|허용',
+);
 /** Android's own ids for a dialog's negative and positive button. */
 const DECLINING_ID = /(^|\/)(button2|permission_deny_button)$/;
 const AGREEING_ID = /(^|\/)(button1|permission_allow_button|permission_allow_foreground_only_button)$/;
@@ -32,11 +43,11 @@ function candidates({ buttons }: Alert, { action, name }: ToolArgs<'alert'>): El
 }
 
 async function waitForAlert(hands: Hands): Promise<{ screen: Screen; shown: Alert }> {
-  const { settling, lastAnswer, scope } = hands.phone;
+  const { settling, scope } = hands.phone;
   const deadline = performance.now() + hands.patienceMs;
   for (;;) {
     let screen = await withoutBanner(hands, await hands.screen(), ({ alert }) => alert !== undefined);
-    const isKnown = [settling.stillScreen, lastAnswer.screen].some((seen) => seen?.fingerprint === screen.fingerprint);
+    const isKnown = witnessesOf(hands.phone).some((seen) => seen?.fingerprint === screen.fingerprint);
     if (screen.alert && !isKnown) ({ screen } = await settling.untilStill(hands.call.signal, { ready: () => true }));
     if (screen.alert) return { screen, shown: screen.alert };
     scope.check(screen);

@@ -1,26 +1,18 @@
-import { didYouMean, type ToolArgs, ToolError } from '#contract';
-import { normalise, quote, resolveTarget } from '#screen';
+import { type ToolArgs, ToolError } from '#contract';
+import { quote, resolveTarget } from '#screen';
 import { pause } from '../call.js';
 import type { App, LaunchOptions } from '../driver.js';
 import type { Hands } from '../phone.js';
-import { LAUNCH_CAP_MS, QUIET_MS } from '../seeing/settling.js';
+import { LAUNCH_CAP_MS } from '../seeing/settling.js';
+import { QUIET_MS } from '../seeing/stillness.js';
 import { tapAt } from '../touching/gestures.js';
 import { reachElement } from '../touching/reaching.js';
+import { describeApp, installedApp, knownApp, unknownApp } from './device/installed-app.js';
 import type { Handler } from './handler.js';
-
-const APP_ID = /^[\w-]+(\.[\w-]+)+$/;
-
-function describeApp({ id, name }: App): string {
-  return name ? `${quote(name)} (${id})` : id;
-}
-
-async function allowedApps({ phone }: Hands): Promise<{ apps: App[]; complete: boolean }> {
-  const { apps, complete } = await phone.driver.apps();
-  return { apps: apps.filter((app) => phone.scope.allows(app)), complete };
-}
 
 /** On a phone that cannot list its apps, a name is learned by opening its icon. */
 async function openByIcon(hands: Hands, name: string): Promise<App | undefined> {
+  if (hands.phone.scope.isLimited) return undefined;
   await hands.act((driver) => driver.press('home'));
   const home = await hands.screen();
   const icon = resolveTarget(home, { label: name }, hands.phone.refs, ['icon']);
@@ -31,30 +23,9 @@ async function openByIcon(hands: Hands, name: string): Promise<App | undefined> 
   return app.id === undefined || app.id === home.app.id ? undefined : { id: app.id, name };
 }
 
-async function appCalled(hands: Hands, given: string, mayOpen: boolean): Promise<App> {
-  const { scope } = hands.phone;
-  const { apps, complete } = await allowedApps(hands);
-  const byId = apps.filter(({ id }) => id === given);
-  const [app, ...twins] =
-    byId.length > 0 ? byId : apps.filter(({ name }) => normalise(name ?? '') === normalise(given));
-  if (app && twins.length > 0) {
-    throw new ToolError('ambiguous', `Give the id: ${[app, ...twins].map(describeApp).join(', ')}.`);
-  }
-  if (app) return app;
-  if (!scope.allows({ id: given })) throw scope.refusal(`${quote(given)} is not allowed.`);
-  if (!complete && APP_ID.test(given)) return { id: given };
-
-  const opened = !complete && mayOpen && !scope.isLimited ? await openByIcon(hands, given) : undefined;
-  if (opened) return opened;
-  const hint = didYouMean(
-    given,
-    apps.flatMap(({ id, name }) => (name ? [id, name] : [id])),
-  );
-  throw new ToolError('not_found', `No app ${quote(given)} is known.${hint} See apps, or give its id.`);
-}
-
 export const apps: Handler<'apps'> = async (hands) => {
-  const { apps, complete } = await allowedApps(hands);
+  const { apps: all, complete } = await hands.phone.driver.apps();
+  const apps = hands.phone.scope.among(all);
   const note = "This phone cannot list what is installed. open_app also takes any app's id, or its icon's name.";
   const lines = [...apps.map(describeApp), ...(complete ? [] : [note])];
   return { lines: lines.length > 0 ? lines : ['No apps.'], data: { apps, complete } };
@@ -80,7 +51,8 @@ async function checkInFront(hands: Hands, app: App): Promise<void> {
 
 export const openApp: Handler<'open_app'> = async (hands, args) => {
   const { phone } = hands;
-  const app = await appCalled(hands, args.app, true);
+  const app = (await knownApp(hands, args.app)) ?? (await openByIcon(hands, args.app));
+  if (!app) throw unknownApp(args.app);
   const options = launchOptions(args);
   const isSpecial = args.text_size !== undefined || Object.values(options).some((value) => value !== undefined);
   // The app on someone's own phone is left open, unless it would go on in the wrong language.
@@ -105,12 +77,24 @@ async function appInFront(hands: Hands): Promise<App> {
 }
 
 export const closeApp: Handler<'close_app'> = async (hands, args) => {
-  const app = args.app === undefined ? await appInFront(hands) : await appCalled(hands, args.app, false);
+  const app = args.app === undefined ? await appInFront(hands) : await installedApp(hands, args.app);
   const wasRunning = await hands.act((driver) => driver.terminate(app.id));
   return { acted: wasRunning ? `Closed ${describeApp(app)}.` : `${describeApp(app)} was not running.` };
 };
 
+/** In a session for named apps, a link goes to the one in front, or else to the only one. */
+async function receiverOfLinks({ phone }: Hands): Promise<string | undefined> {
+  const { scope, driver, eyes } = phone;
+  if (!scope.isLimited) return undefined;
+  const ids = new Set(scope.among((await driver.apps()).apps).map(({ id }) => id));
+  const candidates = ids.size > 0 ? [...ids] : (scope.apps ?? []);
+  const receiver = eyes.latest?.app.id ?? (candidates.length === 1 ? candidates[0] : undefined);
+  if (receiver === undefined) throw scope.refusal('It is not plain which app should get the link.');
+  return receiver;
+}
+
 export const openUrl: Handler<'open_url'> = async (hands, { url }) => {
-  await hands.act((driver) => driver.openUrl(url), LAUNCH_CAP_MS);
+  const receiver = await receiverOfLinks(hands);
+  await hands.act((driver) => driver.openUrl(url, receiver), LAUNCH_CAP_MS);
   return { acted: 'Opened the link.' };
 };

@@ -1,10 +1,11 @@
 import { ToolError } from '#contract';
 import { centre, type Element, quote, type Screen } from '#screen';
 import type { Gesture } from '../driver.js';
+import type { Hands } from '../phone.js';
 import { withoutBanner } from '../touching/finding.js';
 import { swipeBetween, tapAt } from '../touching/gestures.js';
 import { reachElement } from '../touching/reaching.js';
-import { type Handler, wouldDo } from './handler.js';
+import { type Handler, type Outcome, wouldDo } from './handler.js';
 
 const SWIPE_MS = 250;
 /** How far below a sheet's top edge its grabber is. */
@@ -32,6 +33,12 @@ function backGesture({ sheet, size }: Screen): { gesture: Gesture; how: string }
   return { gesture: swipeBetween(edge, { ...edge, x: size.width * 0.8 }, SWIPE_MS), how: 'swiping from the edge' };
 }
 
+async function checked(hands: Hands, before: Screen, how: string): Promise<Outcome> {
+  if ((await hands.screen()).fingerprint !== before.fingerprint || before.blind)
+    return { acted: `Went back by ${how}.` };
+  throw new ToolError('not_actionable', `no_action: Going back by ${how} changed nothing.`);
+}
+
 export const back: Handler<'back'> = async (hands, args) => {
   const screen = await withoutBanner(hands, await hands.screen(), () => false);
   hands.checkTouchable(screen);
@@ -48,14 +55,11 @@ export const back: Handler<'back'> = async (hands, args) => {
     const reached = await reachElement(hands, { screen, element: button }, args);
     if (args.dry_run) return wouldDo(`go back by ${reached.name}`);
     await hands.actOn(reached.screen, (driver) => driver.touch(tapAt(reached.point)));
-    return { acted: `Went back by ${reached.name}.` };
+    return checked(hands, screen, reached.name);
   }
 
   const { gesture, how } = backGesture(screen);
   if (args.dry_run) return wouldDo(`go back by ${how}`);
   await hands.actOn(screen, (driver) => driver.touch(gesture));
-  if ((await hands.screen()).fingerprint === screen.fingerprint && !screen.blind) {
-    throw new ToolError('not_actionable', `no_action: There is no back button, and ${how} changed nothing.`);
-  }
-  return { acted: `Went back by ${how}.` };
+  return checked(hands, screen, how);
 };

@@ -4,7 +4,7 @@ import type { Hands } from '../phone.js';
 import { find, withoutBanner } from '../touching/finding.js';
 import { bringForward, namesAnElement, reach } from '../touching/reaching.js';
 import { describeTarget, nameOf, notActionable, unresolved } from '../touching/refusals.js';
-import { type Axis, dragList, isOpen, type OpenScroller, shiftBetween, span } from '../touching/scrolling.js';
+import { type Axis, dragList, isOpen, type OpenScroller, shiftBetween, span, staysPut } from '../touching/scrolling.js';
 import { type Handler, type Outcome, wouldDo } from './handler.js';
 
 /** A list that loads more for ever has no end to reach. */
@@ -12,6 +12,7 @@ const MOST_DRAGS = 80;
 /** A list starts to follow the finger only after it has moved about this far. */
 const TOUCH_SLOP = 20;
 
+const FORWARD: Record<Axis, Direction> = { vertical: 'down', horizontal: 'right' };
 const OPPOSITE: Record<Direction, Direction> = { up: 'down', down: 'up', left: 'right', right: 'left' };
 
 function axisOf(direction: Direction): Axis {
@@ -65,9 +66,8 @@ async function travel(
 
     const dragged = await dragList(hands, screen, list, way === 'after' ? remaining : -remaining);
     const after = await withoutBanner(hands, await hands.screen(), () => false);
-    const stayed =
-      after.fingerprint === screen.fingerprint &&
-      !(after.blind && (await hands.phone.settling.pictureChanged()) !== false);
+    const isSame = after.fingerprint === screen.fingerprint || staysPut(screen, after, list);
+    const stayed = isSame && !(after.blind && (await hands.phone.settling.pictureChanged()) !== false);
     const fellShort = (shiftBetween(screen, after, axis) ?? dragged) < dragged - TOUCH_SLOP;
     const reachedEnd = stayed || (fellShort && !chooseList(after, axis, route.at).more[way]);
     screen = after;
@@ -85,7 +85,8 @@ async function scrollToTarget(hands: Hands, start: Screen, target: Target, given
   if (!namesAnElement(target)) throw new ToolError('bad_params', 'to: "target" takes a ref, id, label or text.');
   const isThere = (screen: Screen): boolean =>
     ['found', 'ambiguous'].includes(resolveTarget(screen, target, phone.refs).kind);
-  const first = given ?? (chooseList(start, undefined).axis === 'vertical' ? 'down' : 'right');
+  const { axis } = chooseList(start, undefined);
+  const first = given ?? (phone.trail.isBehind(start, axis, isThere) ? OPPOSITE[FORWARD[axis]] : FORWARD[axis]);
 
   let screen = start;
   for (const direction of given ? [first] : [first, OPPOSITE[first]]) {
@@ -129,8 +130,10 @@ export const scroll: Handler<'scroll'> = async (hands, args) => {
   }
 
   const list = chooseList(start, args.direction ? axisOf(args.direction) : axis, at);
-  const forward: Direction = list.axis === 'vertical' ? 'down' : 'right';
+  const forward = FORWARD[list.axis];
   const direction = args.to === 'start' ? OPPOSITE[forward] : args.to === 'end' ? forward : (args.direction ?? forward);
+  if (args.direction && args.direction !== direction)
+    throw new ToolError('bad_params', `The ${args.to} is ${direction}, not ${args.direction}.`);
   if (args.dry_run) return wouldDo(`scroll ${direction}`);
 
   const distance = args.to ? Infinity : args.amount * span(list.viewport, list.axis).length;

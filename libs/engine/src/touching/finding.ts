@@ -10,8 +10,8 @@ import {
   type Screen,
 } from '#screen';
 import { pause } from '../call.js';
-import type { Hands } from '../phone.js';
-import { QUIET_MS } from '../seeing/settling.js';
+import type { Hands, Phone } from '../phone.js';
+import { QUIET_AFTER_GLIDE_MS, QUIET_MS, Stillness } from '../seeing/stillness.js';
 import { unresolved } from './refusals.js';
 
 /** A banner stays for about six seconds. */
@@ -48,9 +48,14 @@ function isOnBanner(screen: Screen, element: Element): boolean {
   );
 }
 
-/** Whether the element is where it was when the screen last stood still, or when the caller was last told of it. */
+/** The screens that vouch for what is in the same place now: one that stood still, and one that was seen a while ago. */
+export function witnessesOf({ settling, lastAnswer }: Phone): (Screen | undefined)[] {
+  const isOldEnough = performance.now() - lastAnswer.at >= QUIET_AFTER_GLIDE_MS;
+  return [settling.stillScreen, isOldEnough ? lastAnswer.screen : undefined];
+}
+
 function standsStill({ phone }: Hands, { screen, element }: Found): boolean {
-  return [phone.settling.stillScreen, phone.lastAnswer.screen].some((earlier) => {
+  return witnessesOf(phone).some((earlier) => {
     if (!earlier) return false;
     if (earlier.fingerprint === screen.fingerprint) return true;
     const then = sameElement(element, screen, earlier);
@@ -69,19 +74,21 @@ function screenFor(hands: Hands, resolve: (screen: Screen) => Resolution): Promi
 
 /** Watches until the target has kept its place, even if something else on the screen never stops moving. */
 async function untilItStands({ phone, call }: Hands, resolve: (screen: Screen) => Resolution): Promise<Screen> {
-  let stand = { place: '', since: 0 };
-  const hasKeptItsPlace = (screen: Screen): boolean => {
+  const stillness = new Stillness();
+  const placeOn = (screen: Screen): string | undefined => {
     const resolution = resolve(screen);
-    const place = resolution.kind === 'found' ? JSON.stringify(resolution.element.frame) : '';
-    if (place !== stand.place) stand = { place, since: performance.now() };
-    return place !== '' && performance.now() - stand.since >= QUIET_MS;
+    return resolution.kind === 'found' ? JSON.stringify(resolution.element.frame) : undefined;
+  };
+  const hasKeptItsPlace = (screen: Screen): boolean => {
+    const [place, now] = [placeOn(screen), performance.now()];
+    return stillness.note(place ?? '', now, now) && place !== undefined;
   };
   for (let round = 0; round < ROUNDS_OF_MOVEMENT; round++) {
     const { screen, unsettled } = await phone.settling.untilStill(call.signal, {
       ready: () => true,
       enough: hasKeptItsPlace,
     });
-    if (!unsettled || stand.place === '') return screen;
+    if (!unsettled || placeOn(screen) === undefined) return screen;
   }
   throw new ToolError('timeout', 'The target keeps moving, so a touch could miss it. Wait for it, or give x and y.');
 }
@@ -101,27 +108,26 @@ export async function find(hands: Hands, target: Target, prefer?: Role[]): Promi
 
   let screen = await withoutBanner(hands, await screenFor(hands, resolve), meansBanner);
   const startedAt = performance.now();
-  for (let watched = false; ;) {
-    const resolution = resolve(screen);
-    if (resolution.kind === 'found' && (standsStill(hands, { screen, ...resolution }) || watched)) {
-      return { screen, element: resolution.element };
-    }
-    if (resolution.kind === 'found' || (resolution.kind === 'ambiguous' && !watched)) {
+  for (;;) {
+    let resolution = resolve(screen);
+    const isSure = resolution.kind === 'found' && standsStill(hands, { screen, element: resolution.element });
+    // Twins may be one element on its way out and its like on its way in.
+    if (!isSure && (resolution.kind === 'found' || resolution.kind === 'ambiguous')) {
       screen = await untilItStands(hands, resolve);
-      watched = true;
-    } else {
-      const patienceMs = hands.patienceMs * (screen.loading ? LOADING_PATIENCE_FACTOR : 1);
-      if (resolution.kind === 'ambiguous' || performance.now() - startedAt >= patienceMs) {
-        phone.scope.check(screen);
-        throw unresolved(phone, screen, target, resolution);
+      if (screen.banner && !meansBanner(screen)) {
+        await withoutBanner(hands, screen, meansBanner);
+        screen = await untilItStands(hands, resolve);
       }
-      await pause(QUIET_MS / 2, call.signal);
-      screen = await hands.screen();
-      watched = false;
+      resolution = resolve(screen);
     }
-    if (screen.banner) {
-      screen = await withoutBanner(hands, screen, meansBanner);
-      watched &&= screen.banner !== undefined;
+    if (resolution.kind === 'found') return { screen, element: resolution.element };
+
+    const patienceMs = hands.patienceMs * (screen.loading ? LOADING_PATIENCE_FACTOR : 1);
+    if (resolution.kind === 'ambiguous' || performance.now() - startedAt >= patienceMs) {
+      phone.scope.check(screen);
+      throw unresolved(phone, screen, target, resolution);
     }
+    await pause(QUIET_MS / 2, call.signal);
+    screen = await withoutBanner(hands, await hands.screen(), meansBanner);
   }
 }

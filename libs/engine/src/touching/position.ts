@@ -73,6 +73,9 @@ export async function reachPosition(
   if (told && !force && (treeChangedAt(point, told, screen) || (await pictureChangedAt(hands, point, screen.size)))) {
     throw stale(`The screen at ${describePoint(point)} has changed since the last answer.`);
   }
+  // After an action that gave no answer, the caller expects a change, but cannot have aimed at an alert.
+  const isUnseenAlert = screen.alert && screen.alert.title !== lastAnswer.screen?.alert?.title;
+  if (hands.manner === 'call' && lastAnswer.screen && isUnseenAlert && !force) throw stale('An alert has come up.');
   return { screen, point };
 }
 

@@ -2,7 +2,7 @@ import { type Point, type Target, ToolError, type TouchOptions } from '#contract
 import { centre, contains, type Element, elementAt, type Role, sameElement, type Screen } from '#screen';
 import { pause } from '../call.js';
 import type { Hands } from '../phone.js';
-import { QUIET_MS } from '../seeing/settling.js';
+import { QUIET_MS } from '../seeing/stillness.js';
 import { find, type Found, withoutBanner } from './finding.js';
 import { closeKeyboard, touchBesideKeyboard } from './keyboard.js';
 import { describePoint, reachPictureItem, reachPosition } from './position.js';

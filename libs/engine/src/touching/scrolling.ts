@@ -80,6 +80,7 @@ export async function dragList(
   const lane = LANES.find(isFree) ?? 0.5;
   const gesture = dragAlong([pointIn(viewport, axis, from, lane), pointIn(viewport, axis, from - travel, lane)]);
   await hands.actOn(screen, (driver) => driver.touch(gesture));
+  hands.phone.trail.note(screen, axis, travel);
   return Math.abs(travel);
 }
 
@@ -104,4 +105,15 @@ export function shiftBetween(before: Screen, after: Screen, axis: Axis): number 
     return now ? [Math.abs(span(now.frame, axis).start - span(element.frame, axis).start)] : [];
   });
   return shifts.some((shift) => shift > 0) ? Math.max(...shifts) : undefined;
+}
+
+/** Whether a list shows what it showed before, in the same places. A clock or a counter in it may have changed. */
+export function staysPut(before: Screen, after: Screen, { viewport, axis }: OpenScroller): boolean {
+  const placesIn = ({ elements }: Screen): string[] =>
+    elements
+      .filter(({ sight, frame }) => sight === 'visible' && intersect(frame, viewport))
+      .map(({ texts, id, frame }) => JSON.stringify([texts, id, span(frame, axis).start]));
+  const [earlier, now] = [placesIn(before), new Set(placesIn(after))];
+  const kept = earlier.filter((place) => now.has(place)).length;
+  return kept > earlier.length / 2 && now.size <= earlier.length && shiftBetween(before, after, axis) === undefined;
 }

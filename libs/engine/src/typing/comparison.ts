@@ -34,12 +34,25 @@ export function isSameText(typed: string, held: string): boolean {
 
 /** Everything typed is there, and the field only added spacing and punctuation or changed the case. */
 export function isPlainlyFormatted(typed: string, held: string): boolean {
-  return lettersAndDigits(typed) === lettersAndDigits(held) && isSubsequence(typed.toLowerCase(), held.toLowerCase());
+  // A field for amounts may add a decimal mark that makes 1250 into 12.50.
+  if (/^\d+$/.test(typed) && /\d[.,]\d{1,2}(?!\d)/.test(held) && !/\d[.,]\d+[.,]\d/.test(held)) return false;
+  return (
+    typed !== '' &&
+    lettersAndDigits(typed) === lettersAndDigits(held) &&
+    isSubsequence(typed.toLowerCase(), held.toLowerCase())
+  );
 }
 
-/** Every letter and digit typed is there. This is formatting only if the field does it every time. */
-export function couldBeFormatted(typed: string, held: string): boolean {
-  return lettersAndDigits(typed) !== '' && isSubsequence(lettersAndDigits(typed), lettersAndDigits(held));
+/** The same digits or letters in other groups, as with a phone or card number. A sign or decimal mark is no grouping. */
+export function isRegrouped(typed: string, held: string): boolean {
+  const isAmount = /^[-−]|^[^.,]*\d[.,]\d{1,2}$|^\d*[.,]\d+$/.test(typed);
+  const ungrouped = (text: string): string => text.toLowerCase().replace(/[\s()./+-]/g, '');
+  return !isAmount && /\d/.test(typed) && ungrouped(typed) === ungrouped(held);
+}
+
+/** A secure field shows one bullet for each character, and platforms count characters differently. */
+export function hasLengthOf(wanted: string, bullets: string): boolean {
+  return [wanted.length, Array.from(wanted).length, charactersOf(wanted).length].includes(bullets.length);
 }
 
 /** How to get from what is held to what is wanted with the caret at the end, if characters were only dropped. */

@@ -1,8 +1,8 @@
 import { type Rect, type Target, ToolError, type TouchOptions } from '#contract';
-import { centre, contains, type Element, type Role, sameElement, type Screen } from '#screen';
+import { centre, contains, type Element, isInput, type Role, sameElement, type Screen } from '#screen';
 import { pause } from '../call.js';
 import type { Hands } from '../phone.js';
-import { QUIET_MS } from '../seeing/settling.js';
+import { QUIET_MS } from '../seeing/stillness.js';
 import { find, withoutBanner } from '../touching/finding.js';
 import { tapAt } from '../touching/gestures.js';
 import { namesAnElement, reach, type Reached, reachElement } from '../touching/reaching.js';
@@ -28,25 +28,20 @@ const FOCUS_PATIENCE_MS = 2000;
 export interface Focus {
   screen: Screen;
   field?: Element;
+  /** Absent when the phone does not say what has the focus. */
+  frame?: Rect;
 }
 
 function fieldAt(screen: Screen, frame: Rect): Element | undefined {
-  const middle = centre(frame);
-  return screen.elements.findLast(
-    (element) =>
-      FIELDS.includes(element.role) &&
-      element.sight !== 'covered' &&
-      contains(element.frame, middle) &&
-      contains(frame, centre(element.frame)),
-  );
+  const coincides = (other: Rect): boolean => contains(other, centre(frame)) && contains(frame, centre(other));
+  return screen.elements.findLast(({ role, sight, frame }) => isInput(role) && sight !== 'covered' && coincides(frame));
 }
 
-async function focusOn({ phone }: Hands, screen: Screen): Promise<Focus | undefined> {
-  const marked = screen.elements.find(({ role, focused }) => focused && FIELDS.includes(role));
-  if (marked) return { screen, field: marked };
+export async function focusOn({ phone }: Hands, screen: Screen): Promise<Focus> {
+  const marked = screen.elements.find(({ role, focused }) => focused && isInput(role));
+  if (marked) return { screen, field: marked, frame: marked.frame };
   const frame = await phone.driver.focusedFrame();
-  if (frame) return { screen, field: fieldAt(screen, frame) };
-  return screen.keyboard ? { screen } : undefined;
+  return { screen, frame, field: frame && fieldAt(screen, frame) };
 }
 
 /** The field that has the keyboard now. */
@@ -54,31 +49,56 @@ export async function presentFocus(hands: Hands): Promise<Focus> {
   const screen = await withoutBanner(hands, await hands.screen(), () => false);
   hands.checkTouchable(screen);
   const focus = await focusOn(hands, screen);
-  if (!focus) throw new ToolError('not_actionable', 'no_action: No field has the keyboard. Give target.');
-  return focus;
+  if (focus.frame || screen.keyboard) return focus;
+  throw new ToolError('not_actionable', 'no_action: No field has the keyboard. Give target.');
 }
 
-/** Keys are sent only once the phone confirms that they would not go to another field. */
+/** Where keys would go after a touch, if that is sure to be what the touch was for. */
+function focusGained(touched: Reached, focus: Focus): Focus | undefined {
+  const { screen, field, frame } = focus;
+  const meant = touched.element && sameElement(touched.element, touched.screen, screen);
+  const own = isInput(meant?.role) ? meant : undefined;
+  const wasIdle = !touched.screen.keyboard;
+  if (screen.alert && !touched.screen.alert) return undefined;
+  // Touching a search bar or a drawn box often opens a field of its own.
+  if (field)
+    return field === meant || !sameElement(field, screen, touched.screen) || (wasIdle && !own) ? focus : undefined;
+  if (frame)
+    return wasIdle || contains(frame, meant ? centre(meant.frame) : touched.point)
+      ? { ...focus, field: own }
+      : undefined;
+  // The phone does not say. Keys cannot stray if nothing had the keyboard before, or there is no other field.
+  const isOnlyField = own && screen.elements.every((other) => other === own || !isInput(other.role));
+  return (wasIdle && (own || screen.keyboard)) || isOnlyField ? { screen, field: own } : undefined;
+}
+
 async function awaitFocus(hands: Hands, touched: Reached): Promise<Focus> {
-  const meant = touched.element && FIELDS.includes(touched.element.role) ? touched.element : undefined;
+  // Focus usually moves at once, and then there is no need to wait for the keyboard to finish sliding in.
+  const early = await focusOn(hands, (await hands.phone.eyes.observe()).screen);
+  if (early.field && touched.element && early.field === sameElement(touched.element, touched.screen, early.screen))
+    return early;
+
   const deadline = performance.now() + FOCUS_PATIENCE_MS;
-  for (let isFirstLook = true; ; isFirstLook = false) {
-    // Focus usually moves at once, so the first look does not wait for the keyboard to finish sliding in.
-    const seen = isFirstLook && meant ? (await hands.phone.eyes.observe()).screen : await hands.screen();
-    const screen = await withoutBanner(hands, seen, () => false);
-    const focus = await focusOn(hands, screen);
-    const field = meant && sameElement(meant, touched.screen, screen);
-    if (focus?.field && focus.field === field) return focus;
-    // Touching a search bar often opens a new field in its place, and some toolkits never say what has the focus.
-    const isNewField = focus?.field && !sameElement(focus.field, screen, touched.screen);
-    if (focus && !isFirstLook && (isNewField || !focus.field || !touched.screen.keyboard)) {
-      if (!field || !focus.field) return { screen, field: focus.field ?? field };
-    }
+  for (;;) {
+    const screen = await withoutBanner(hands, await hands.screen(), () => false);
+    hands.checkTouchable(screen);
+    const focus = focusGained(touched, await focusOn(hands, screen));
+    if (focus) return focus;
     if (performance.now() >= deadline) {
-      throw new ToolError('not_actionable', `no_action: ${touched.name} did not take the keyboard. Nothing was typed.`);
+      const advice = 'If it does have it, call again without target.';
+      throw new ToolError(
+        'not_actionable',
+        `no_action: ${touched.name} was not seen to take the keyboard, so nothing was typed. ${advice}`,
+      );
     }
-    if (!isFirstLook) await pause(QUIET_MS, hands.call.signal);
+    await pause(QUIET_MS, hands.call.signal);
   }
+}
+
+function refuseUnlessField({ phone }: Hands, { screen, element }: { screen: Screen; element?: Element }): void {
+  if (!element || !NEVER_FIELDS.includes(element.role)) return;
+  const name = nameOf(phone, screen, element);
+  throw new ToolError('not_actionable', `no_action: ${name} is no text field. If it opens one, tap it first.`);
 }
 
 /** Gives the target the keyboard, touching it only if it does not have it. A dry run only names it. */
@@ -87,20 +107,14 @@ export async function focusTarget(
   target: Target,
   options: TouchOptions,
 ): Promise<Focus | { name: string }> {
-  let touched: Reached;
-  if (namesAnElement(target)) {
-    const found = await find(hands, target, FIELDS);
-    const { screen, element } = found;
-    if (NEVER_FIELDS.includes(element.role) && !options.force) {
-      const name = nameOf(hands.phone, screen, element);
-      throw new ToolError('not_actionable', `no_action: ${name} is no text field. If it opens one, tap it first.`);
-    }
-    const hasKeyboard = screen.keyboard && !screen.alert && (await focusOn(hands, screen))?.field === element;
-    if (hasKeyboard && !options.dry_run) return { screen, field: element };
-    touched = await reachElement(hands, found, options);
-  } else {
-    touched = await reach(hands, target, options);
-  }
+  const found = namesAnElement(target) ? await find(hands, target, FIELDS) : undefined;
+  const place = found ?? (await reach(hands, target, options));
+  const { screen, element } = place;
+  if (!options.force) refuseUnlessField(hands, place);
+  const hadFocus = screen.keyboard && (await focusOn(hands, screen));
+  if (element && hadFocus?.field === element && !options.dry_run) return hadFocus;
+
+  const touched = 'point' in place ? place : await reachElement(hands, place, options);
   if (options.dry_run) return { name: touched.name };
   await hands.actOn(touched.screen, (driver) => driver.touch(tapAt(touched.point)));
   return awaitFocus(hands, touched);

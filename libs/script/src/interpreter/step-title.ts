@@ -14,6 +14,11 @@ function targetWords(target: Target): string {
   return target.ref ?? shown(target.label ?? target.text);
 }
 
+/** A sign-in link carries its token in its query, fragment or user part. */
+function withoutCredentials(url: string): string {
+  return url.replace(/[?#].*/s, '?…').replace(/\/\/[^/]*@/, '//');
+}
+
 /** The arguments that say most about a step, in the order they read best. Typed text is never one of them. */
 const TELLING_ARGUMENTS = ['app', 'url', 'action', 'name', 'direction', 'to', 'value'];
 
@@ -23,7 +28,9 @@ export function stepTitle({ tool, args }: Pick<Step, 'tool' | 'args'>): string {
   return [
     tool,
     ...(target ? [targetWords(target)] : []),
-    ...TELLING_ARGUMENTS.filter((key) => args[key] !== undefined).map((key) => shown(args[key])),
+    ...TELLING_ARGUMENTS.filter((key) => args[key] !== undefined).map((key) =>
+      shown(key === 'url' ? withoutCredentials(String(args.url)) : args[key]),
+    ),
     ...(args.gone ? ['gone'] : []),
   ].join(' ');
 }

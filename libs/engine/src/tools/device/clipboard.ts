@@ -11,6 +11,6 @@ export const clipboard: Handler<'clipboard'> = async (hands, { text }) => {
     return { lines: ['Set the clipboard.'] };
   }
   // An iPhone brings its runner to the front for this, so even a read is an action.
-  const held = phone.secrets.redact(await hands.act((driver) => driver.readClipboard()));
+  const held = phone.secrets.mask(await hands.act((driver) => driver.readClipboard()));
   return { lines: [held === '' ? 'The clipboard holds no text.' : `Clipboard: ${quote(held)}`], data: { text: held } };
 };

@@ -40,7 +40,7 @@ export const notifications: Handler<'notifications'> = async (hands, args) => {
   const all = (await driver.notifications()).filter(({ app }) => (only ? app === only.id : isAllowed(app)));
   const shown = all.slice(0, MOST_NOTIFICATIONS);
   // Redacted before it is quoted, since a secret that the quote cuts in two would be missed.
-  const lines = shown.map(({ app, title, text }) => [app, title, text].map((part) => quote(secrets.redact(part))));
+  const lines = shown.map(({ app, title, text }) => [app, title, text].map((part) => quote(secrets.mask(part))));
   const more = all.length > shown.length ? [`And ${all.length - shown.length} more.`] : [];
   return {
     lines: all.length > 0 ? [...lines.map((parts) => parts.join(' ')), ...more] : ['No notifications.'],
