@@ -167,6 +167,17 @@ describe('a host of its own', () => {
     return { device, host, virtual, phone: new PhoneControl(controlUrl) };
   }
 
+  test('virtual says how to reach each phone', async () => {
+    const [iphone, android] = PLATFORMS.map((platform) => farm.command('virtual', '--platform', platform));
+    await iphone.printed(/WebDriverAgent +http:.*USBMUXD_SOCKET_ADDRESS=127\.0\.0\.1:\d+.* host --name /s);
+    const [, port] = await android.printed(/adb connect 127\.0\.0\.1:(\d+)\n/);
+    expect(await farm.run('virtual', '--platform', 'android', '--port', port)).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('is taken'),
+    });
+    expect([await iphone.signalGroup(), await android.signalGroup()]).toMatchObject([{ code: 0 }, { code: 0 }]);
+  });
+
   const captures = process.env.TAPYARD_CAPTURES;
   (captures ? test : test.skip)("lists a real page source's rows and taps inside one, with no stream", async () => {
     const capture = resolve(captures, 'ios/settings-root.xml');

@@ -4,17 +4,15 @@ import { lockFolder, Teardown } from '#lifecycle';
 import { Fleet } from './devices/fleet.js';
 import { openSources, type SourceOptions } from './devices/sources.js';
 import { Journal } from './journal/journal.js';
-import { Credential } from './link/credential.js';
+import { Credential, type FarmAddress } from './link/credential.js';
 import { Link } from './link/link.js';
 import { uploadPicture } from './link/pictures.js';
 import { UploadCache } from './uploads/upload-cache.js';
 import { Uploads } from './uploads/uploads.js';
 
+export type { FarmAddress };
+
 export interface HostOptions extends SourceOptions {
-  /** The farm's address. */
-  url: string;
-  /** Needed only until the host has a credential of its own. */
-  joinToken?: string;
   name: string;
   /** A tapyard command for this farm, ready to paste. */
   commandLine(this: void, ...args: string[]): string;
@@ -27,10 +25,17 @@ export interface RunningHost {
 }
 
 /** Starts a host agent, and resolves once the farm knows its devices. */
-export async function startHost(options: HostOptions): Promise<RunningHost> {
+export function startHost(options: HostOptions & FarmAddress): Promise<RunningHost> {
+  return startHostAhead(options, Promise.resolve(options));
+}
+
+/** The same for a farm that is still starting. The host looks for its devices meanwhile. */
+export async function startHostAhead(options: HostOptions, farm: Promise<FarmAddress>): Promise<RunningHost> {
+  // It may fail before it is awaited.
+  farm.catch(() => undefined);
   const teardown = new Teardown();
   try {
-    const { stopped } = await assemble(options, teardown);
+    const { stopped } = await assemble(options, farm, teardown);
     return { close: () => teardown.run(), stopped };
   } catch (error) {
     await teardown.run();
@@ -46,12 +51,10 @@ function enrolmentAdvice(name: string, id: string, { commandLine }: HostOptions)
   ].join('\n');
 }
 
-async function assemble(options: HostOptions, teardown: Teardown): Promise<Link> {
+async function assemble(options: HostOptions, farm: Promise<FarmAddress>, teardown: Teardown): Promise<Link> {
   const { dataDir, say } = options;
   await lockFolder(dataDir, 'host', teardown);
   const credential = new Credential({ ...options, enrols: Boolean(options.enrolment ?? options.demo) });
-  await credential.obtain();
-
   const journal = Journal.open(dataDir);
   teardown.add(() => journal.close());
   const ocr = new Ocr();
@@ -62,14 +65,17 @@ async function assemble(options: HostOptions, teardown: Teardown): Promise<Link>
     ocr,
     say,
     sayNew: (name, id) => say(enrolmentAdvice(name, id, options)),
-    uploads: new Uploads(options.url, credential, new UploadCache(join(dataDir, 'uploads'))),
-    savePicture: (leaseId, jpeg) => uploadPicture(options.url, credential.token, leaseId, jpeg),
+    uploads: new Uploads(credential, new UploadCache(join(dataDir, 'uploads'))),
+    savePicture: (leaseId, jpeg) => uploadPicture(credential.url, credential.token, leaseId, jpeg),
   });
-  const link = new Link(options.url, credential, fleet, journal, say);
-  teardown.add(() => link.close());
+  // The link closes after the fleet, so that the farm hears how the leases' work ended.
+  const linking = new Teardown();
+  teardown.add(() => linking.run());
   teardown.add(() => fleet.close());
 
-  await openSources(options, fleet, teardown);
+  await Promise.all([openSources(options, fleet, teardown), farm.then((address) => credential.obtain(address))]);
+  const link = new Link(credential.url, credential, fleet, journal, say);
+  linking.add(() => link.close());
   await link.open();
   return link;
 }

@@ -1,7 +1,9 @@
 // One part of a local farm, in a process of its own. It loads its code at once, starts when the supervisor sends its
 // options, and stops when the channel closes, which it also does when the supervisor is killed.
+import { on } from 'node:events';
+import type { FarmAddress } from '../../../host/src/main.js';
 import { pasteable } from '../installation.js';
-import { describeFailure } from '../terminal/failure.js';
+import { describeFailure, UserError } from '../terminal/failure.js';
 import { print } from '../terminal/output.js';
 import { loadDemoPhones } from './demo-phones.js';
 import { type Addresses, type PartName, type PartOptions, type PartReport, STOPPING_MS } from './part.js';
@@ -10,6 +12,19 @@ interface Running<Name extends PartName> {
   addresses: Addresses[Name];
   close(): Promise<void>;
   stopped?: Promise<void>;
+}
+
+/** Listened to from the start, since a message that nobody hears is lost. It ends when the channel closes. */
+const messages = on(process, 'message', { close: ['disconnect'] });
+
+async function nextMessage<Message>(): Promise<Message | undefined> {
+  return ((await messages.next()).value as [Message] | undefined)?.[0];
+}
+
+async function toldFarm(): Promise<FarmAddress> {
+  const farm = await nextMessage<FarmAddress>();
+  if (!farm) throw new UserError('The farm did not start.');
+  return farm;
 }
 
 const LOADERS: { [Name in PartName]: () => Promise<(options: PartOptions[Name]) => Promise<Running<Name>>> } = {
@@ -21,10 +36,13 @@ const LOADERS: { [Name in PartName]: () => Promise<(options: PartOptions[Name]) 
     };
   },
   async host() {
-    const { startHost } = await import('../../../host/src/main.js');
-    return async ({ farmFolder, ...options }) => {
+    const { startHostAhead } = await import('../../../host/src/main.js');
+    return async ({ farmFolder, farm, ...options }) => {
       const commandLine = (...args: string[]): string => pasteable(...args, '--data', farmFolder);
-      return { ...(await startHost({ ...options, say: print, commandLine })), addresses: {} };
+      return {
+        ...(await startHostAhead({ ...options, say: print, commandLine }, Promise.resolve(farm ?? toldFarm()))),
+        addresses: {},
+      };
     };
   },
   phone: loadDemoPhones,
@@ -35,7 +53,6 @@ function report(news: PartReport): Promise<void> {
 }
 
 async function run<Name extends PartName>(name: Name): Promise<void> {
-  const ordered = new Promise<PartOptions[Name]>((resolve) => process.once('message', resolve));
   const dismissed = new Promise<undefined>((resolve) => {
     if (!process.connected) resolve(undefined);
     process.once('disconnect', () => resolve(undefined));
@@ -43,7 +60,7 @@ async function run<Name extends PartName>(name: Name): Promise<void> {
   void dismissed.then(() => setTimeout(() => process.exit(1), STOPPING_MS));
 
   const start = await LOADERS[name]();
-  const options = await Promise.race([dismissed, ordered]);
+  const options = await Promise.race([dismissed, nextMessage<PartOptions[Name]>()]);
   if (!options) return;
   const running = await start(options);
   try {

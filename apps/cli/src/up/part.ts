@@ -2,7 +2,7 @@ import { type ChildProcess, fork } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import type { ProfileName } from '#virtual-phone';
-import type { HostOptions } from '../../../host/src/main.js';
+import type { FarmAddress, HostOptions } from '../../../host/src/main.js';
 import type { ServerOptions } from '../../../server/src/main.js';
 import { UserError } from '../terminal/failure.js';
 import { warn } from '../terminal/output.js';
@@ -10,7 +10,8 @@ import type { DemoAddresses } from './demo-phones.js';
 
 export interface PartOptions {
   server: ServerOptions;
-  host: Omit<HostOptions, 'say' | 'commandLine'> & { farmFolder: string };
+  /** Without `farm`, the host waits to be told it. */
+  host: Omit<HostOptions, 'say' | 'commandLine'> & { farmFolder: string; farm?: FarmAddress };
   phone: { profile: ProfileName };
 }
 export type PartName = keyof PartOptions;
@@ -57,9 +58,13 @@ class PartProcess<Name extends PartName> {
         if ('addresses' in report) resolve(report.addresses as Addresses[Name]);
       });
       void this.ended.then((why) => reject(new UserError(why)));
-      // If it cannot be sent, the process has ended.
-      this.child.send(options, () => undefined);
+      this.tell(options);
     });
+  }
+
+  tell(message: object): void {
+    // If it cannot be sent, the process has ended.
+    this.child.send(message, () => undefined);
   }
 
   async stop(): Promise<void> {
@@ -81,6 +86,10 @@ export class Part<Name extends PartName> {
 
   start(options: PartOptions[Name]): Promise<Addresses[Name]> {
     return this.process.start(options);
+  }
+
+  tell(farm: FarmAddress): void {
+    this.process.tell(farm);
   }
 
   /** Rejects when the part keeps crashing, or is stopped. */

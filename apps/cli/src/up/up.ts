@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { FarmClient } from '#client';
+import type { FarmAddress } from '../../../host/src/main.js';
 import { dataFolder, type FarmOptions } from '../farm/credentials.js';
 import { FarmFolder } from '../farm/folder.js';
 import { plainFetch } from '../farm/http.js';
@@ -40,11 +41,13 @@ class LocalFarm {
   async run(stop: AbortSignal): Promise<void> {
     const { folder, options } = this;
     const phoneOptions = { profile: options.profile };
-    const [{ url }] = await Promise.all([
-      this.server.start({ dataDir: folder.serverDir, port: options.port }),
-      this.phone?.start(phoneOptions).then((addresses) => this.notePhone(addresses)),
-    ]);
-    await this.host.start(this.hostOptions());
+    const serving = this.server.start({ dataDir: folder.serverDir, port: options.port });
+    // The host meets its phones while the server boots, which takes longest.
+    const startHost = async (): Promise<void> => {
+      if (this.phone) this.notePhone(await this.phone.start(phoneOptions));
+      await Promise.all([this.host.start(this.hostOptions()), serving.then(() => this.host.tell(this.farmAddress()))]);
+    };
+    const [{ url }] = await Promise.all([serving, startHost()]);
     if (this.phone) await this.whenPhonesAreReady(stop);
     stop.throwIfAborted();
     folder.announce();
@@ -59,7 +62,7 @@ class LocalFarm {
     );
     await Promise.all([
       this.server.keepRunning(() => ({ dataDir: folder.serverDir, port: Number(new URL(url).port || 80) })),
-      this.host.keepRunning(() => this.hostOptions()),
+      this.host.keepRunning(() => ({ ...this.hostOptions(), farm: this.farmAddress() })),
       phoneKept,
     ]);
   }
@@ -76,11 +79,13 @@ class LocalFarm {
     this.folder.listPhones(addresses.controls);
   }
 
-  private hostOptions(): PartOptions['host'] {
+  private farmAddress(): FarmAddress {
     const { url, hostToken } = this.folder.serverCredentials();
+    return { url, joinToken: hostToken };
+  }
+
+  private hostOptions(): PartOptions['host'] {
     return {
-      url,
-      joinToken: hostToken,
       name: HOST_NAME,
       dataDir: this.folder.hostDir,
       farmFolder: this.folder.path,

@@ -25,15 +25,15 @@ async function withNames(tool: unknown, args: Arguments, nameFor: Naming): Promi
     return { ...args, arguments: await withNames(args.name, args.arguments, nameFor) };
   }
   if (tool === 'run' && Array.isArray(args.steps)) {
-    const named = async (step: unknown): Promise<unknown> =>
-      isObject(step) ? withNames(step.tool, step, nameFor) : step;
+    const named = (step: unknown): Promise<unknown> =>
+      isObject(step) ? withNames(step.tool, step, nameFor) : Promise.resolve(step);
     return { ...args, steps: await inOrder(args.steps, named) };
   }
   const declared = TOOLS.find(({ name }) => name === tool);
   const argument = declared?.uploads?.argument;
   if (!declared || argument === undefined || !(argument in args)) return args;
-  const named = async (value: unknown): Promise<unknown> =>
-    typeof value === 'string' && /[/\\]/.test(value) ? nameFor(declared.name, value) : value;
+  const named = (value: unknown): Promise<unknown> =>
+    typeof value === 'string' && /[/\\]/.test(value) ? nameFor(declared.name, value) : Promise.resolve(value);
   const given = args[argument];
   return { ...args, [argument]: await (Array.isArray(given) ? inOrder(given, named) : named(given)) };
 }

@@ -35,15 +35,19 @@ export async function openSources(options: SourceOptions, fleet: Fleet, teardown
   const { dataDir, demo, say, env = process.env } = options;
   const complain = (error: Error): void => say(`Some phones may be missed: ${error.message}`);
 
-  async function watch(source: Source, discover: (options: DiscoveryOptions) => Discovery, more = {}): Promise<void> {
+  async function watch(
+    source: Source,
+    discover: (options: DiscoveryOptions) => Discovery,
+    { variables, onAttached }: { variables?: NodeJS.ProcessEnv; onAttached?: () => void } = {},
+  ): Promise<void> {
     const attaching = new Set<Promise<void>>();
     const attached = (device: AttachedDevice): void => {
       const work = fleet.attach(source, device).catch(complain);
       attaching.add(work);
-      void work.then(() => attaching.delete(work));
+      void work.then(() => attaching.delete(work)).then(onAttached);
     };
     const detached = (serial: string): void => fleet.detach(source, serial);
-    const discovery = discover({ dataDir, env: { ...env, ...more }, say, attached, detached });
+    const discovery = discover({ dataDir, env: { ...env, ...variables }, say, attached, detached });
     teardown.add(() => discovery.close());
     await discovery.ready;
     await Promise.all(attaching);
@@ -56,7 +60,10 @@ export async function openSources(options: SourceOptions, fleet: Fleet, teardown
     watch(own(), discover),
   );
   if (demo) {
-    const iphone = watch(demos(), discoverIphones, { USBMUXD_SOCKET_ADDRESS: demo.usbmuxd });
+    const variables = { USBMUXD_SOCKET_ADDRESS: demo.usbmuxd };
+    const iphone = new Promise<void>((onAttached) =>
+      found.push(watch(demos(), discoverIphones, { variables, onAttached })),
+    );
     // The iPhone is reported first, so that every demo lists and leases its phones in the same order.
     const both = Promise.all([attachAdbDaemon({ ...demo.adbd, dataDir, env, say }), iphone]);
     found.push(both.then(([android]) => fleet.attach(demos(), android)));

@@ -7,9 +7,13 @@ import { StartupError } from '#lifecycle';
 
 const JOIN_MS = 15_000;
 
-interface Joining {
+export interface FarmAddress {
   url: string;
+  /** Needed only until the host has a credential of its own. */
   joinToken?: string;
+}
+
+interface Joining {
   name: string;
   dataDir: string;
   /** Whether the host will ask for devices to be enrolled. */
@@ -22,14 +26,19 @@ type Stored = JoinAnswer & { name: string; url: string };
 export class Credential {
   private readonly file: string;
   private isFresh = false;
+  private joinToken?: string;
+  /** The farm that the token is for. */
+  url = '';
   token = '';
 
   constructor(private readonly joining: Joining) {
     this.file = join(joining.dataDir, 'host.json');
   }
 
-  async obtain(): Promise<void> {
-    const { name, url, enrols } = this.joining;
+  async obtain({ url, joinToken }: FarmAddress): Promise<void> {
+    const { name, enrols } = this.joining;
+    this.url = url;
+    this.joinToken = joinToken;
     const stored = existsSync(this.file) ? (JSON.parse(readFileSync(this.file, 'utf8')) as Stored) : undefined;
     // A token is never shown to any farm but the one that issued it.
     if (stored?.name === name && stored.url === url && (stored.mayEnrol || !enrols)) this.token = stored.token;
@@ -38,13 +47,14 @@ export class Credential {
 
   /** Joins again after the farm refused a stored token. Says whether there is a new one to try. */
   async renew(): Promise<boolean> {
-    if (this.isFresh || !this.joining.joinToken) return false;
+    if (this.isFresh || !this.joinToken) return false;
     await this.join();
     return true;
   }
 
   private async join(): Promise<void> {
-    const { url, joinToken, name, enrols } = this.joining;
+    const { url, joinToken } = this;
+    const { name, enrols } = this.joining;
     if (!joinToken) throw new StartupError('This host has not joined a farm yet. Set TAPYARD_TOKEN to a join token.');
     const { statusCode, body } = await request(`${url}/api/v1/hosts/join`, {
       method: 'POST',

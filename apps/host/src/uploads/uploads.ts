@@ -10,7 +10,6 @@ function notFetched(): ToolError {
 /** The farm's uploads, as far as a lease reaches them. The farm is asked each time, even for what is cached. */
 export class Uploads {
   constructor(
-    private readonly url: string,
     private readonly credential: Credential,
     private readonly cache: UploadCache,
   ) {}
@@ -48,7 +47,9 @@ export class Uploads {
   ): Promise<Dispatcher.ResponseData['body']> {
     const path = `leases/${encodeURIComponent(leaseId)}/uploads/${encodeURIComponent(name)}${part}`;
     const headers = { authorization: `Bearer ${this.credential.token}` };
-    const answer = await request(`${this.url}/api/v1/host/${path}`, { headers, signal }).catch(() => undefined);
+    const answer = await request(`${this.credential.url}/api/v1/host/${path}`, { headers, signal }).catch(
+      () => undefined,
+    );
     if (answer?.statusCode === 200) return answer.body;
     await answer?.body.dump();
     if (answer?.statusCode !== 404) throw notFetched();
