@@ -125,7 +125,9 @@ describe('on an iPhone', () => {
     const call = await lease({ platform: 'ios' });
     await call('run', { steps: [{ tool: 'clipboard', text: 'hunter2', secure: true }] });
     await call('clipboard', { text: 'Use hunter2' });
-    expect(await call('clipboard')).toBe('Clipboard: "Use [secret]"');
+    expect(await call('clipboard')).toBe('Clipboard: "[secret]"');
+    await call('clipboard', { text: '$HOME & 🥾' });
+    expect(await call('clipboard')).toBe('Clipboard: "$HOME & 🥾"');
   });
 
   test('a permission is reset, so that the app asks again', async () => {
