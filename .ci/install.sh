@@ -1,7 +1,6 @@
 # Sourced by .ci/run. Programs come from Debian and conda-forge, and are kept between runs.
 
 TOOLS_DIR="${TAPYARD_CI_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/tapyard-ci}"
-CONFORMANCE_VERSION=0.1.16
 
 debian_packages() {
   if dpkg -s "$@" >/dev/null 2>&1; then return; fi
@@ -18,18 +17,26 @@ conda_program() {
   micromamba create -y -q -p "$TOOLS_DIR/$2" -c conda-forge "$1"
 }
 
+# npm_programs PACKAGE@VERSION... installs them outside the project's dependencies, and sets NPM_DIR to their folder.
+npm_programs() {
+  NPM_DIR="$TOOLS_DIR/npm-$(echo "$*" | sha256sum | cut -c1-12)"
+  if [ -e "$NPM_DIR/.installed" ]; then return; fi
+  mkdir -p "$NPM_DIR"
+  (cd "$NPM_DIR" && echo '{}' >package.json &&
+    PATH="$NODE24_DIR:$PATH" npm install --save-exact --ignore-scripts --no-audit --no-fund --loglevel=error "$@")
+  touch "$NPM_DIR/.installed"
+}
+
 install_tools() {
-  debian_packages postgresql redis-server
+  debian_packages postgresql redis-server adb
   conda_program minio-server minio
   export MINIO_BIN="$TOOLS_DIR/minio/bin/minio"
 
-  # The conformance suite does not start on Node 20.
+  # Neither the conformance suite nor Appium starts on Node 20.
   conda_program nodejs=24 node
   NODE24_DIR="$TOOLS_DIR/node/bin"
-  local folder="$TOOLS_DIR/conformance-$CONFORMANCE_VERSION"
-  CONFORMANCE_BIN="$folder/node_modules/.bin/conformance"
-  if [ ! -x "$CONFORMANCE_BIN" ]; then
-    npm install --prefix "$folder" --ignore-scripts --no-audit --no-fund --loglevel=error \
-      "@modelcontextprotocol/conformance@$CONFORMANCE_VERSION"
-  fi
+  npm_programs @modelcontextprotocol/conformance@0.1.16
+  CONFORMANCE_BIN="$NPM_DIR/node_modules/.bin/conformance"
+  npm_programs appium@4.1.0 appium-xcuitest-driver@13.11.1
+  APPIUM_DIR="$NPM_DIR"
 }
