@@ -24,6 +24,9 @@ export function wordsOf(text: string): string[] {
 }
 
 /** Scripts written without spaces have no word edges to respect. */
+const SPACED_CHARACTER =
+  /(?![\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}\p{sc=Tibetan}])[\p{L}\p{M}\p{N}]/u;
+/** Korean and the languages of India join particles to a word, so there only its start is an edge. */
 const WORD_CHARACTER = /[\p{Cased}\p{N}\p{Script=Arabic}\p{Script=Hebrew}]/u;
 const DIGIT = /\p{N}/u;
 
@@ -31,10 +34,10 @@ function splits(text: string, at: number, run: RegExp): boolean {
   return run.test(text.charAt(at - 1)) && run.test(text.charAt(at));
 }
 
-function hasUnsplit(text: string, part: string, run: RegExp): boolean {
+function hasUnsplit(text: string, part: string, runAtEnd: RegExp): boolean {
   if (part === '') return false;
   for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + 1)) {
-    if (!splits(text, at, run) && !splits(text, at + part.length, run)) return true;
+    if (!splits(text, at, SPACED_CHARACTER) && !splits(text, at + part.length, runAtEnd)) return true;
   }
   return false;
 }
@@ -44,8 +47,11 @@ export function hasPhrase(text: string, part: string): boolean {
   return hasUnsplit(text, part, WORD_CHARACTER);
 }
 
-/** Whether `part` stands anywhere in `text`, except that "row 1" is no part of "row 12". Both are normalised. */
-export function hasFragment(text: string, part: string): boolean {
+/**
+ * Whether `part` stands in `text` from the start of a word: "subscribe" is no part of "unsubscribe", nor "row 1" of
+ * "row 12". Both are normalised.
+ */
+export function hasWordStart(text: string, part: string): boolean {
   return hasUnsplit(text, part, DIGIT);
 }
 

@@ -175,3 +175,13 @@ test('mangled input gives a screen or a SourceError', () => {
     { seed: 1, numRuns: 1500 },
   );
 });
+
+test('a summed label is not listed, whether or not the scroll indicators that it names are in the tree', () => {
+  const indicator = 'Vertical scroll bar, 1 page';
+  const rows = ios('Other', [0, 100, 390, 88], 'One Two', button('One', 100), button('Two', 144));
+  const listed = (label, ...more) =>
+    read(iosApp(ios('Other', FULL, label, rows, ...more))).elements.flatMap(({ texts }) => texts);
+  expect(listed(`One Two ${indicator}`, ios('Other', [357, 0, 30, 844], indicator))).toEqual(['One', 'Two']);
+  expect(listed(`One Two ${indicator}`)).toEqual(['One', 'Two']);
+  expect(listed('One Two Three', button('Three', 300))).toEqual(['One', 'Two', 'Three']);
+});

@@ -80,6 +80,23 @@ test.each([
   expect(follow('e1', before, after).kind).toBe('stale');
 });
 
+test.each([
+  ['Alice', 'Bob', 'stale'],
+  ['Name: Alice', 'Name: Bob', 'stale'],
+  ['Last hit: nothing', 'Last hit: delete (1)', 'found'],
+  ['3 calls', '4 calls', 'found'],
+  [{ id: 'status', label: 'Idle' }, { id: 'status', label: 'Saved' }, 'found'],
+])('under one title, when %j gives way to %j, a ref is %s', (before, after, kind) => {
+  const fixed = (words) => iosApp(navBar('Contact'), text(words, 120), button('Delete', 500));
+  const listed = (words) => iosApp(navBar('Contact'), table(text(words, 120), cell('Delete', 500), cell('Call', 544)));
+  for (const page of [fixed, listed]) expect(follow('e1', page(before), page(after)).kind).toBe(kind);
+});
+
+test('a ref stays with a row while one section header gives way to the next', () => {
+  const names = (letter, y) => iosApp(navBar('All'), table(text(letter, 95), cell('Bea', y), cell('Bob', y + 44)));
+  expect(follow('e1', names('A', 400), names('B', 130))).toMatchObject(found({ texts: ['Bea'] }));
+});
+
 test('a ref behind an alert still finds its own element', () => {
   const page = layer(navBar('Cart'), button('OK', 700));
   const behind = follow('e1', iosWindows([page]), iosWindows([page, layer(alert('Sure?', 'OK'))]));

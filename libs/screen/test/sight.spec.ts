@@ -69,12 +69,14 @@ test('a presented sheet covers the page, and offers its ways out', () => {
   expect(screen.sheet.outside.y).toBeLessThan(500);
 });
 
-test('a sheet drawn inside the page hides what is under it, and puts the rest in doubt', () => {
+test('a sheet drawn inside the page covers all that is behind its backdrop', () => {
   const panel = ios('Other', [0, 500, 390, 344], {}, text('Share', 520), button('Close', 560));
   const screen = read(iosApp(button('Top', 100), button('Low', 700), ios('Other', FULL), panel));
   expect(named(screen, 'Low').sight).toBe('covered');
   expect(screen.sheet).toMatchObject({ frame: { y: 500 }, close: { texts: ['Close'] } });
-  expect(named(screen, 'Top')).toMatchObject({ sight: 'visible', cover: { description: 'an unlabelled view' } });
+  expect(named(screen, 'Top')).toMatchObject({ sight: 'covered', cover: { description: 'a sheet' } });
+  const overCanvas = read(iosApp(navBar('Map', button('Edit', 47)), ios('Other', FULL), panel));
+  expect(overCanvas.sheet).toBeUndefined();
 });
 
 test('a transparent container that spans the screen covers nothing', () => {

@@ -118,3 +118,15 @@ test('a label is found when it is unique, and by index in reading order when it 
     { seed: 3, numRuns: 150 },
   );
 });
+
+test.each([
+  ['Subscribe', 'Unsubscribe', 'not_found'],
+  ['Connected', 'Disconnected', 'not_found'],
+  ['연결됨', '미연결됨', 'not_found'],
+  ['सफल', 'असफल', 'not_found'],
+  ['Notif', 'All notifications', 'found'],
+  ['設定', '詳細設定を開く', 'found'],
+])('%s in %s is %s, since a match starts where a word does', (text, label, kind) => {
+  const result = resolveTarget(read(iosApp(button(label, 100))), { text }, new RefBook());
+  expect(result).toMatchObject(kind === 'found' ? { kind } : { kind, closest: [{ texts: [label] }] });
+});

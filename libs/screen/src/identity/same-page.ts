@@ -1,6 +1,9 @@
 import { isInput } from '../roles.js';
 import { isSameApp, withoutNumbers, type Mark, type Survey } from './survey.js';
 
+const STATUS_ID = /status|result|error|feedback|progress|counter/i;
+const RECORD_FIELD = /\b(name|title|subject|from|to|user|account|e-?mail|id)$/;
+
 /** Whether the page at `index` is the same page in both screens, however it has scrolled or changed since. */
 export function isSamePage(a: Survey, b: Survey, index: number): boolean {
   const [earlier, now] = [a.pages[index], b.pages[index]];
@@ -17,15 +20,33 @@ export function isSamePage(a: Survey, b: Survey, index: number): boolean {
   if (headingThen && headingNow && lost[0] === headingThen && gained[0] === headingNow) {
     // A heading that gives way to another means another page, unless it is only a counter or a status line.
     const reworded = Math.min(missing(lost, gained, shapeOf).length, missing(gained, lost, shapeOf).length);
+    const stoodStill = hasStoodStill(earlier.marks, now.marks);
+    // A list's section header gives way to the next as the list scrolls.
+    const isSectionHeader = headingThen.element.recycled && !stoodStill;
     const isCounter = shapeOf(headingThen) === shapeOf(headingNow);
-    const allowed = titled && !isCounter ? 1 : 0;
-    if (takesPlaceOf(headingThen, headingNow) && reworded > allowed) return false;
+    const allowed = titled && !isCounter && (isSectionHeader || isStatusLine(headingThen, headingNow)) ? 1 : 0;
+    if ((stoodStill || takesPlaceOf(headingThen, headingNow)) && reworded > allowed) return false;
   }
   if (titled || (headingThen && lost[0] !== headingThen)) return true;
 
   const [gone, come] = [missing(earlier.marks, now.marks, shapeOf), missing(now.marks, earlier.marks, shapeOf)];
   const kept = earlier.marks.length - gone.length;
   return kept >= 2 || Math.min(gone.length, come.length) <= kept;
+}
+
+/** It keeps its words before a colon, as "Last hit: nothing" does, or its id says what it is. */
+function isStatusLine(a: Mark, b: Mark): boolean {
+  const [lead, leadNow] = [a, b].map(({ label }) => /^([^:]+):/.exec(label)?.[1]);
+  if (lead !== undefined && lead === leadNow) return !RECORD_FIELD.test(lead);
+  return a.slot === b.slot && STATUS_ID.test(a.element.id ?? '');
+}
+
+/** Whether there are controls in lists, and all are where they were. */
+function hasStoodStill(earlier: Mark[], now: Mark[]): boolean {
+  const scrolled = earlier.filter(({ element }) => element.role !== 'text' && element.scrollers.length > 0);
+  return (
+    scrolled.length > 0 && missing(scrolled, now, ({ name, element }) => `${name}\n${element.frame.y}`).length === 0
+  );
 }
 
 function wording(texts: Mark[]): string {

@@ -19,6 +19,8 @@ export interface Box {
   scroller?: Box;
   /** The nearest bar or banner that it is part of. */
   bar?: Box;
+  /** The drawer that it is part of, when that may be shut. */
+  drawer?: Box;
   /** The item of a recycling list that it is part of. */
   item?: Box;
   /** How many texts and controls it holds, itself included. */
@@ -56,6 +58,7 @@ export function placeBoxes({ root, bounds }: Tree): [Box, ...Box[]] {
       shown: clip && intersect(frame, clip),
       scroller: parent?.node.scrolls ? parent : parent?.scroller,
       bar: parent?.bar,
+      drawer: parent?.drawer,
       item: parent?.item,
       content: 0,
       holdsScroller: false,
@@ -63,6 +66,7 @@ export function placeBoxes({ root, bounds }: Tree): [Box, ...Box[]] {
     };
     // iOS 26 has toolbars as large as the screen, which hold floating buttons and hide nothing.
     if (BARS.has(node.part) && area(frame) < area(bounds) / 2) box.bar = box;
+    if (node.part === 'drawer') box.drawer = box;
     if (parent?.node.scrolls?.recycles) box.item = box;
     boxes.push(box);
     if (isUnlisted(node)) return box;
@@ -92,7 +96,7 @@ function markEchoes(boxes: Box[]): void {
   for (const box of boxes.toReversed()) {
     const { label } = box.node;
     if (!label || box.children.length === 0) continue;
-    for (const inner of boxes.slice(box.order + 1, Math.min(indexedFrom, box.last + 1)).reverse()) {
+    for (const inner of boxes.slice(box.order + 1, indexedFrom).reverse()) {
       if (inner.echoes || area(inner.frame) === 0) continue;
       const { text = '', label: innerLabel = '', value = '' } = inner.node;
       for (const word of wordsOf(`${text} ${innerLabel} ${value}`)) speakers.set(word, inner.order);

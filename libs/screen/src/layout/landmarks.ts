@@ -1,21 +1,19 @@
 import type { Point, Rect } from '#contract';
-import { area, bottom, centre, contains, intersect, NOWHERE, overlaps, subtract } from '../geometry.js';
+import { area, bottom, centre, contains, intersect, overlaps, subtract } from '../geometry.js';
 import type { Alert, Element, Page, Screen } from '../model.js';
 import { isControl, isField } from '../roles.js';
 import { findNode, spans } from '../source/tree.js';
-import { normalise } from '../text.js';
-import { holds, type Box } from './boxes.js';
+import type { Box } from './boxes.js';
 import type { Draft } from './drafts.js';
 import { pageOf, type Modal } from './layers.js';
-import { isSheetPanel } from './obstacles.js';
 import type { Scene } from './sight.js';
+import { findBack, namesOf } from './way-back.js';
 
 type Landmarks = Pick<
   Screen,
   'pages' | 'title' | 'back' | 'alert' | 'sheet' | 'keyboard' | 'banner' | 'loading' | 'blind'
 >;
 
-const BACK_NAME = /^(back|go back|navigate up|.*, navigate up|back_?(button|btn))$/;
 /** Words for leaving without committing to anything, best first. */
 const CLOSE_NAMES = ['close', 'cancel', 'dismiss', 'not now', 'done'];
 const HIDE_KEY = /^(hide keyboard|dismiss( keyboard)?)$/i;
@@ -36,12 +34,12 @@ export function findLandmarks(boxes: Box[], made: Map<Draft, Element>, scene: Sc
     layers.shades.findLast((candidate) => candidate.sight === sight);
   const keyboard = shade('under_keyboard');
   const banner = shade('under_banner');
-  const sheet = front?.kind === 'alert' ? undefined : (findOwnSheet(boxes, made, scene.tree.bounds) ?? front);
+  const sheet = front?.kind === 'alert' ? undefined : front;
   const frontElements = elements.filter(({ page }) => page === layers.modals.length);
   return {
     pages,
     title: pages.findLast(({ kind }) => kind !== 'alert')?.title,
-    back: findBack(inNavBar, visible, scene.tree.bounds),
+    back: findBack(made, scene.tree.bounds),
     alert: front?.kind === 'alert' ? readAlert(frontElements, scene.tree.bySystem) : undefined,
     sheet: sheet && readSheet(sheet, visible, scene),
     keyboard: keyboard && { frame: keyboard.frame, hide: findHideKey(keyboard.box, visible) },
@@ -49,25 +47,6 @@ export function findLandmarks(boxes: Box[], made: Map<Draft, Element>, scene: Sc
     loading: boxes.some((box) => box.node.part === 'spinner' && box.shown && pageOf(box, layers) === pages.length - 1),
     blind: findBlindSpot(boxes, made, scene),
   };
-}
-
-function namesOf({ texts, aliases, id }: Element): string[] {
-  return [...texts, ...aliases, id ?? ''].map(normalise);
-}
-
-/** UIKit's back button bears the title of the page before, and alone starts at the very edge of its bar. */
-function findBack(inNavBar: [Draft, Element][], visible: Element[], bounds: Rect): Element | undefined {
-  const named = visible.find(
-    (element) =>
-      element.role === 'button' &&
-      element.frame.y < bounds.height / 5 &&
-      namesOf(element).some((name) => BACK_NAME.test(name)),
-  );
-  const leading = inNavBar.find(([{ box }, { role, sight }]) => {
-    const isUiKit = box.node.type === 'XCUIElementTypeButton';
-    return isUiKit && role === 'button' && sight === 'visible' && box.frame.x - (box.bar?.frame.x ?? 0) < 1;
-  });
-  return named ?? leading?.[1];
 }
 
 function readAlert(elements: Element[], bySystem: boolean): Alert {
@@ -80,21 +59,7 @@ function readAlert(elements: Element[], bySystem: boolean): Alert {
   };
 }
 
-/** A panel that rises from the bottom edge, over a backdrop that is itself drawn over the page. */
-function findOwnSheet(boxes: Box[], made: Map<Draft, Element>, bounds: Rect): { frame: Rect } | undefined {
-  const panel = boxes.findLast((box) => isSheetPanel(box, bounds) && bottom(box.shown ?? NOWHERE) >= bounds.height - 1);
-  if (!panel) return undefined;
-  const isBehind = ([{ box }, { sight, cover }]: [Draft, Element]): boolean =>
-    box.order < panel.order && !box.bar && cover !== undefined && (sight === 'covered' || spans(cover.frame, bounds));
-  const isInFront = ([{ box }, { sight }]: [Draft, Element]): boolean => holds(panel, box) && sight === 'visible';
-  return [...made].some(isBehind) && [...made].some(isInFront) ? { frame: panel.frame } : undefined;
-}
-
-function readSheet(
-  { frame, scrim }: Pick<Modal, 'frame' | 'scrim'>,
-  visible: Element[],
-  { tree, layers }: Scene,
-): Screen['sheet'] {
+function readSheet({ frame, scrim }: Modal, visible: Element[], { tree, layers }: Scene): Screen['sheet'] {
   const buttons = visible.filter(({ role, enabled, cover }) => role === 'button' && enabled && !cover);
   const close = CLOSE_NAMES.map((name) => buttons.find((button) => namesOf(button).includes(name))).find(Boolean);
   const keyboards = layers.shades.filter(({ sight }) => sight === 'under_keyboard');
@@ -135,12 +100,19 @@ function findBlindSpot(boxes: Box[], made: Map<Draft, Element>, { tree, layers }
     const isPlain = /(Other|\.View)$/.test(type) && !part && !role && !scrolls && !box.scroller;
     return isPlain && box.children.length === 0;
   });
-  const canvas = canvases.slice(-8).find((box) => {
-    if (box.node.part === 'surface') return true;
+  const bareParts = canvases.slice(-8).map((box) => {
+    const shown = intersect(box.frame, tree.bounds);
+    if (box.node.part === 'surface') return shown && barePartOf(shown, content, tree.bounds);
     const inner = { ...box.frame, y: box.frame.y + 2, height: box.frame.height - 4 };
     const isBackground = spans(box.frame, tree.bounds) && boxes.some((other) => other.node.scrolls);
-    return !isBackground && !content.some((other) => other !== box && overlaps(other.frame, inner));
+    return isBackground || content.some((other) => other !== box && overlaps(other.frame, inner)) ? undefined : shown;
   });
-  const frame = canvas && intersect(canvas.frame, tree.bounds);
+  const frame = bareParts.find(Boolean);
   return frame && { reason: 'empty', frame };
+}
+
+/** The largest part of a surface that has nothing listed over it. What is as large as the surface only names it. */
+function barePartOf(surface: Rect, content: Box[], bounds: Rect): Rect | undefined {
+  const over = content.map(({ frame }) => frame).filter((frame) => !spans(frame, surface));
+  return subtract([surface], over).find((part) => area(part) >= area(bounds) * BLIND_SHARE);
 }

@@ -2,6 +2,7 @@ import type { Rect } from '#contract';
 import { area, bottom, contains, fromEdges, overlaps, right, union } from '../geometry.js';
 import { spans, type Tree } from '../source/tree.js';
 import { holds, type Box } from './boxes.js';
+import { isSheetPanel } from './obstacles.js';
 
 /** An alert or sheet. All that is drawn before `from` is out of reach behind it. */
 export interface Modal {
@@ -35,6 +36,7 @@ export function findLayers(boxes: Box[], tree: Tree): Layers {
   const scrim = boxes.findLast((box) => box.node.part === 'scrim' && box.shown);
   let drawnSoFar: Rect | undefined;
   let open: Box | undefined;
+  let firstOnPage: Box | undefined;
   for (const box of boxes) {
     if (!box.shown) continue;
     const { part } = box.node;
@@ -46,13 +48,30 @@ export function findLayers(boxes: Box[], tree: Tree): Layers {
       const frame = panelOf(box, tree.bounds);
       modals.push({ kind: part === 'alert' ? 'alert' : 'sheet', from: box.order, frame, scrim: scrim?.shown });
       open = spans(frame, tree.bounds) ? undefined : box;
+      firstOnPage = undefined;
+    } else if (firstOnPage && !isNested) {
+      const backdrop = backdropOf(box, tree);
+      if (backdrop && firstOnPage.order < backdrop.order) {
+        modals.push({ kind: 'sheet', from: backdrop.order, frame: box.shown });
+        open = box;
+      }
     }
+    if (box.content === 1 && box.children.length === 0 && !box.bar) firstOnPage ??= box;
     if (box.content === 1 && box.children.length === 0) drawnSoFar = union(drawnSoFar ?? box.shown, box.shown);
     const shade = shadeOf(box, tree);
     if (shade) shades.push(shade);
   }
   if (modals.length === 0 && scrim?.shown) modals.push(sheetBeside(scrim, scrim.shown, boxes, tree));
   return { modals: modals.slice(-MOST_LAYERS), shades: shades.slice(-MOST_LAYERS) };
+}
+
+/** The dimmed view behind a sheet that the app drew itself, if the box is one that rises from the bottom edge. */
+function backdropOf(box: Box, { bounds, plainViewsTakeTouches }: Tree): Box | undefined {
+  if (!isSheetPanel(box, bounds) || bottom(box.frame) < bounds.height - 1) return undefined;
+  const backdrop = box.parent?.children.at(-2);
+  const { role, part } = backdrop?.node ?? {};
+  const takesTouches = role === 'button' || part === 'scrim' || (plainViewsTakeTouches && !role && !part);
+  return takesTouches ? backdrop : undefined;
 }
 
 /** Descends through the wrappers that fill the screen to the one view that holds the content. */

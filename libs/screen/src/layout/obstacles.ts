@@ -37,7 +37,12 @@ export class Obstacles {
       if (!frame || Math.min(frame.width, frame.height) < THINNEST) continue;
       const control = controls.get(box);
       if (!control && (folded.has(box) || (alert && holds(alert, box)) || !mayTakeTouches(box, tree))) continue;
-      const obstacle = { box, frame, control, opaque: !control && isSheetPanel(box, tree.bounds) };
+      const obstacle = {
+        box,
+        frame,
+        control,
+        opaque: box.node.part === 'drawer' || (!control && isSheetPanel(box, tree.bounds)),
+      };
       for (let band = this.bandAt(frame.y); band <= this.bandAt(bottom(frame)); band++) {
         this.bands[band]?.push(obstacle);
       }
@@ -66,6 +71,7 @@ export class Obstacles {
 
 function mayTakeTouches(box: Box, { bounds, plainViewsTakeTouches }: Tree): boolean {
   const { node, parent } = box;
+  if (node.part === 'drawer') return true;
   if (!parent || box.bar || (node.part && node.part !== 'surface')) return false;
   if (isControl(node.role)) return !spans(box.frame, bounds);
   if (node.role) return false;

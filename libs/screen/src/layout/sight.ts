@@ -27,6 +27,7 @@ type Effect = 'hides' | 'takes' | 'may_take';
 const NARROWEST_AIM = 8;
 const THINNEST_SLIVER = 3;
 const SWITCH_WIDTH = 52;
+const DRAWER_DOUBT = 'the page, unless its side panel is open (the tree does not say)';
 
 export function viewOf(draft: Draft, scene: Scene): View {
   const { box } = draft;
@@ -47,12 +48,14 @@ export function viewOf(draft: Draft, scene: Scene): View {
 
   const effects: Record<Effect, Obstacle[]> = { hides: [], takes: [], may_take: [] };
   const { crowded } = scene.obstacles.over(shown, (obstacle) => {
-    const effect = pageOf(obstacle.box, layers) === page ? effectOn(draft, shown, obstacle) : undefined;
+    const effect = pageOf(obstacle.box, layers) === page ? effectOn(draft, shown, obstacle, scene.tree) : undefined;
     if (effect) effects[effect === 'hides' && !scene.tree.orderIsSure ? 'takes' : effect].push(obstacle);
     return effect !== undefined;
   });
   const seen = subtract(unshaded, framesOf(effects.hides));
   if (seen.length === 0) return { sight: 'covered', cover: coverAt(centre(shown), effects.hides) };
+
+  if (box.drawer) return { sight: 'visible', cover: { description: DRAWER_DOUBT, frame: box.drawer.frame } };
 
   const reachable = reachableParts(draft, seen, scene.tree);
   const free = roomy(subtract(reachable, framesOf(effects.takes)), draft);
@@ -70,15 +73,18 @@ function framesOf(things: { frame: Rect }[]): Rect[] {
   return things.map(({ frame }) => frame);
 }
 
-function effectOn({ box, role, actor }: Draft, shown: Rect, obstacle: Obstacle): Effect | undefined {
+function effectOn({ box, role, actor }: Draft, shown: Rect, obstacle: Obstacle, tree: Tree): Effect | undefined {
   const { box: other, control } = obstacle;
   if (holds(other, box) || holds(other, actor)) return undefined;
+  if (other.drawer && other.drawer !== other) return undefined;
   if (holds(box, other)) return control && control.role !== 'view' ? 'takes' : undefined;
   if (box.bar && !other.bar && other.scroller) return undefined;
   if (other.order < box.order) {
     // Trees do not always list a floating button after the list that it floats over.
     const floats = control && box.scroller && !holds(box.scroller, other) && !contains(obstacle.frame, shown);
-    return floats && area(obstacle.frame) < area(box.scroller?.frame) / 4 ? 'takes' : undefined;
+    // A row floats only if its whole list does.
+    const floater = other.scroller && !holds(other.scroller, box) ? other.scroller : obstacle;
+    return floats && area(floater.frame) < area(box.scroller?.frame) / 4 ? 'takes' : undefined;
   }
   if (obstacle.opaque) return 'hides';
   if (!control || control.role === 'view') return 'may_take';
@@ -87,7 +93,14 @@ function effectOn({ box, role, actor }: Draft, shown: Rect, obstacle: Obstacle):
 
   // A control without words may be a transparent touch area, and one over a text is often that text's own.
   const isSolid = saysSomething(control.box) && !isInput(control.role);
-  if (isControl(role)) return isSolid ? 'hides' : 'may_take';
+  if (isControl(role)) {
+    if (isSolid) return 'hides';
+    // Android says outright what takes touches. Over what takes none itself, or over a field, that is its touch area.
+    const isOwnArea = actor.node.passive === true || isInput(role) || role === 'view';
+    // Without the order of drawing, a much larger view is as likely to be its background.
+    const isOnTop = tree.orderIsSure || area(obstacle.frame) < 2 * area(shown);
+    return !tree.plainViewsTakeTouches && isOnTop && !isOwnArea && !control.actor.node.passive ? 'takes' : 'may_take';
+  }
   return isSolid && other.scroller !== box.scroller ? 'hides' : undefined;
 }
 
@@ -118,7 +131,8 @@ function roomy(pieces: Rect[], { actor }: Draft): Rect[] {
 function coverAt(point: Point, obstacles: Obstacle[]): Element['cover'] {
   const obstacle = obstacles.find(({ frame }) => contains(frame, point)) ?? obstacles[0];
   if (!obstacle) return undefined;
-  const { label, text, id } = obstacle.box.node;
+  const { label, text, id, part } = obstacle.box.node;
+  if (part === 'drawer') return { description: 'a side panel that may be open', frame: obstacle.frame };
   const name = label ?? text ?? id;
   const kind = obstacle.control?.role ?? (obstacle.opaque ? 'sheet' : 'view');
   return { description: name ? `${kind} ${quote(name)}` : `an unlabelled ${kind}`, frame: obstacle.frame };

@@ -3,6 +3,7 @@ import { area, bottom, fromEdges, NOWHERE, onOneLine, right } from '../geometry.
 import type { Role, ScreenFacts } from '../model.js';
 import { isControl, isInput, isToggle } from '../roles.js';
 import { nonBlank } from '../text.js';
+import { markStacks } from './android-stacks.js';
 import { arrangeWindows } from './android-windows.js';
 import type { RawNode } from './parse.js';
 import { fillInput, findNode, plainNode, toCoordinate, type Node, type Part, type Tree } from './tree.js';
@@ -52,6 +53,8 @@ export function readAndroid(raw: RawNode, facts: ScreenFacts): Tree {
   }));
   const { nodes, appId, ...system } = arrangeWindows(windows, bounds, facts.size !== undefined);
   const root = plainNode('hierarchy', bounds, nodes);
+  const orderIsSure = raw.children[0]?.attributes['drawing-order'] !== undefined;
+  for (const window of nodes) markStacks(window, bounds, orderIsSure);
   const id = appId ?? facts.app?.id;
   const name = (facts.app?.id ?? id) === id ? facts.app?.name : undefined;
   const framed = (barId: string): Rect | undefined =>
@@ -67,7 +70,7 @@ export function readAndroid(raw: RawNode, facts: ScreenFacts): Tree {
     gestureStrip: framed('navigationBarBackground') ?? (reachesBottom ? gestureBar : undefined),
     statusStrip: framed('statusBarBackground'),
     plainViewsTakeTouches: false,
-    orderIsSure: raw.children[0]?.attributes['drawing-order'] !== undefined,
+    orderIsSure,
     broken: false,
   };
 }

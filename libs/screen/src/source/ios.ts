@@ -67,6 +67,8 @@ const LISTS = new Set(['Table', 'TableView', 'CollectionView']);
 const SYMBOL_NAME = /^[a-z0-9]+(\.[a-z0-9]+)*$/;
 /** UIKit gives a scroll indicator a touch area this thick, whatever the language of its label. */
 const SCROLL_BAR_THICKNESS = 30;
+/** React Native sums the labels of scroll indicators into those of the views around them. */
+const SUMMED_SCROLL_BAR = / ?(Vertical|Horizontal) scroll bar, \d+ pages?/g;
 const SHORTEST_LIST = 120;
 const FALLBACK_SIZE = { width: 390, height: 844 };
 
@@ -136,6 +138,7 @@ function toNode({ tag, attributes, children }: RawNode, parentType = ''): Node {
   readContent(node, attributes.value, nonBlank(attributes.placeholderValue));
   if (LISTS.has(type) || type === 'ScrollView') readScroller(node, LISTS.has(type));
   if (isScrollBar(node, parentType)) node.part = 'chrome';
+  else if (children.length > 0) node.label = nonBlank(node.label?.replace(SUMMED_SCROLL_BAR, ''));
   if (node.part === 'tab_bar' || type === 'SegmentedControl') markTabs(node);
   if (node.part === 'nav_bar') node.children.forEach(markHeading);
   if (node.part === 'spinner') readSpinner(node);

@@ -11,6 +11,8 @@ export type Part =
   | 'banner'
   | 'alert'
   | 'sheet'
+  /** A side panel that is either open over its page or shut beneath it: the source does not say which. */
+  | 'drawer'
   /** The dimmed area around a sheet, where a touch dismisses it. */
   | 'scrim'
   | 'spinner'

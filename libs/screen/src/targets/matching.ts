@@ -1,11 +1,11 @@
 import type { Anchor } from '#contract';
 import { distance } from 'fastest-levenshtein';
 import type { Element, Screen } from '../model.js';
-import { hasFragment, hasPhrase, normalise } from '../text.js';
+import { hasPhrase, hasWordStart, normalise } from '../text.js';
 
 export type Naming = Pick<Anchor, 'id' | 'label' | 'text'>;
 
-/** Inside a word, anything shorter matches by accident: "ok" is in "Facebook". */
+/** Anything shorter starts a word by accident: "no" starts "Notes". */
 const SHORTEST_FRAGMENT = 4;
 const MOST_SUGGESTIONS = 5;
 const COMPARED_CHARACTERS = 64;
@@ -20,7 +20,7 @@ function textsOf(element: Element): string[] {
   return value === undefined || role === 'password' ? labelsOf(element) : [...labelsOf(element), normalise(value)];
 }
 
-/** The elements that a name matches, in grades from the best: whole, then by words, then inside a word. */
+/** The elements that a name matches, in grades from the best: whole, then by words, then by the start of a word. */
 export function gradeMatches(screen: Screen, { id, label, text }: Naming): Element[][] {
   if (id !== undefined) return gradeById(screen, id);
   const wanted = normalise(label ?? text ?? '');
@@ -30,7 +30,7 @@ export function gradeMatches(screen: Screen, { id, label, text }: Naming): Eleme
     const texts = textsOf(element);
     if (texts.includes(wanted)) grades[0].push(element);
     else if (texts.some((words) => hasPhrase(words, wanted))) grades[1].push(element);
-    else if (wanted.length >= SHORTEST_FRAGMENT && texts.some((words) => hasFragment(words, wanted))) {
+    else if (wanted.length >= SHORTEST_FRAGMENT && texts.some((words) => hasWordStart(words, wanted))) {
       grades[2].push(element);
     }
   }
