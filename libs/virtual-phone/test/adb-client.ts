@@ -6,7 +6,7 @@ import { Consumable, ReadableStream, StructDeserializeStream, WritableStream } f
 import { SaxesParser } from 'saxes';
 import { Client } from 'undici';
 import { startVirtualAndroid } from '#virtual-phone';
-import { until } from './wda-client.js';
+import { until } from '../../../test/support/shell.js';
 
 const APKS = 'node_modules/appium-uiautomator2-server/apks/appium-uiautomator2-server';
 export const SERVER_APK = `${APKS}-v10.6.2.apk`;

@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { until } from '../../../test/support/shell.js';
 import { INSTRUMENT, SERVER_APK, start, TEST_APK } from './adb-client.js';
 import { REAL_ADB, startRealAdb } from './real-adb.js';
-import { until } from './wda-client.js';
 
 (REAL_ADB ? describe : describe.skip)('the virtual Android phone under a real adb', () => {
   let server;

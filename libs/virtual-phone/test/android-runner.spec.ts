@@ -87,6 +87,27 @@ describe('UiAutomator2 on the virtual Android phone', () => {
     expect(android.phone.log.ofType('keys').map(({ value }) => value)).toEqual(['first', '$5 %s <"&\n🥾', '']);
   });
 
+  it('tells of a selection but not of a caret, lists apps, and takes no large request', async () => {
+    const android = await connectRunner();
+    await open(android, 'trailhead://sign-up');
+    await android.tap('name');
+    await android.post('/keys', { text: 'Ada' });
+    const { ELEMENT } = await android.get('/element/active');
+    const ask = (...names) => Promise.all(names.map((name) => android.get(`/element/${ELEMENT}/attribute/${name}`)));
+    expect(await ask('selection-start', 'selection-end')).toEqual([null, null]);
+    await android.post('/appium/device/press_keycode', { keycode: 29, metastate: 0x1000 });
+    expect(await ask('selection-start', 'selection-end')).toEqual(['0', '3']);
+    expect(await ask('showing-hint')).toMatchObject([{ error: 'unknown command' }]);
+
+    const lab = { packageName: LAB, packageActivity: `${LAB}.MainActivity`, appName: 'Lab' };
+    expect(await android.get('/appium/device/apps')).toContainEqual(lab);
+    expect((await android.raw('GET', '/appium/device/apps')).value).toContainEqual(lab);
+
+    const socket = await openPort(android.adb, 6790);
+    socket.write('POST /session HTTP/1.1\r\nContent-Length: 65537\r\n\r\n');
+    expect(String(await once(socket, 'data'))).toMatch(/^HTTP\/1.1 413/);
+  });
+
   it('scrolls in pixels, lists only the rows on the screen, and works pickers', async () => {
     const android = await connectRunner();
     await open(android, 'lab://long-list');

@@ -2,8 +2,9 @@ import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { escapeArg } from '@yume-chan/adb';
 import fc from 'fast-check';
+import { until } from '../../../test/support/shell.js';
 import { connect, dial, middleOf, SERVER_APK, start, streamOf, TEST_APK } from './adb-client.js';
-import { TRAILHEAD, until } from './wda-client.js';
+import { TRAILHEAD } from './wda-client.js';
 
 const VIEW = 'am start -W -a android.intent.action.VIEW -d';
 const FINE = 'android.permission.ACCESS_FINE_LOCATION';

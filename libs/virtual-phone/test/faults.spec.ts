@@ -2,7 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { get } from 'node:http';
 import { join } from 'node:path';
 import { startVirtualIphone } from '#virtual-phone';
-import { connect, LAB, until } from './wda-client.js';
+import { until } from '../../../test/support/shell.js';
+import { connect, LAB } from './wda-client.js';
 
 describe('faults', () => {
   it('a frozen app blocks the queue, while /status answers and deleting the session frees the caller', async () => {

@@ -3,8 +3,9 @@ import { randomBytes } from 'node:crypto';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { until } from '../../../test/support/shell.js';
 import { ipa, muxClient, NOTES, plugIn } from './iphone-usb.js';
-import { LAB, TRAILHEAD, until } from './wda-client.js';
+import { LAB, TRAILHEAD } from './wda-client.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'tapyard-ipa-'));
 let child;

@@ -4,8 +4,9 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { until } from '../../../test/support/shell.js';
 import { closeLater, plugIn } from './iphone-usb.js';
-import { TRAILHEAD, until } from './wda-client.js';
+import { TRAILHEAD } from './wda-client.js';
 
 const { TAPYARD_TEST_APPIUM: appiumHome, TAPYARD_TEST_NODE: node = process.execPath } = process.env;
 

@@ -5,8 +5,9 @@ import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { until } from '../../../test/support/shell.js';
 import { closeLater, plugIn } from './iphone-usb.js';
-import { LAB, TRAILHEAD, until } from './wda-client.js';
+import { LAB, TRAILHEAD } from './wda-client.js';
 
 const system = process.platform === 'win32' ? 'windows' : process.platform;
 const chip = process.arch === 'x64' ? 'amd64' : process.arch;

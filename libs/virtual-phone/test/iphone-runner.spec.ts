@@ -1,5 +1,6 @@
+import { until } from '../../../test/support/shell.js';
 import { plugIn } from './iphone-usb.js';
-import { connect, LAB, TRAILHEAD, until } from './wda-client.js';
+import { connect, LAB, TRAILHEAD } from './wda-client.js';
 
 const RUNNER = 'com.facebook.WebDriverAgentRunner.xctrunner';
 

@@ -3,9 +3,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { parse } from 'plist';
+import { until } from '../../../test/support/shell.js';
 import { startVirtualIphone } from '../src/iphone/index.js';
 import { closeLater, dial, muxClient, muxFrame, plugIn, tryPort } from './iphone-usb.js';
-import { until } from './wda-client.js';
 
 const LIST = { MessageType: 'ListDevices' };
 const TO_LOCKDOWN = { MessageType: 'Connect', DeviceID: 1, PortNumber: 32498 };

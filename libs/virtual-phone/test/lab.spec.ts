@@ -1,5 +1,6 @@
 import { LAB_TRAP_NAMES, PROFILES, tapFloorMs } from '#virtual-phone';
-import { connect, until } from './wda-client.js';
+import { until } from '../../../test/support/shell.js';
+import { connect } from './wda-client.js';
 
 async function trap(name, options = {}) {
   const wda = await connect(options);

@@ -3,7 +3,8 @@ import { connect as openSocket } from 'node:net';
 import fc from 'fast-check';
 import { SaxesParser } from 'saxes';
 import sharp from 'sharp';
-import { connect, DOWN, finger, LAB, move, pause, TRAILHEAD, until, UP } from './wda-client.js';
+import { until } from '../../../test/support/shell.js';
+import { connect, DOWN, finger, LAB, move, pause, TRAILHEAD, UP } from './wda-client.js';
 
 describe('sessions and settings', () => {
   it('says that it is virtual', async () => {

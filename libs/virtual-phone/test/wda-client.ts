@@ -19,10 +19,6 @@ export function flatten(node) {
   return [node, ...(node.children ?? []).flatMap(flatten)];
 }
 
-export async function until(condition) {
-  while (!(await condition())) await new Promise((resolve) => setTimeout(resolve, 10));
-}
-
 /** A phone with a session, and the few raw WDA requests that the specs make again and again. */
 export async function connect(options = {}, capabilities = {}) {
   const iphone = await startVirtualIphone(options);

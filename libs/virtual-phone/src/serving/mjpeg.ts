@@ -21,6 +21,7 @@ export interface StreamSource {
   settings(): StreamSettings;
 }
 
+// Both limits are those of WDA's FBMjpegServer.m.
 const MAX_FRAMERATE = 60;
 const MAX_PENDING_FRAMES = 4;
 /** Larger frames would cost the machine that runs the phone more than they tell. */

@@ -57,6 +57,14 @@ async function rotate(android: Android, degrees: number): Promise<string> {
   );
 }
 
+/** As GetPackages.java: the apps that have an icon. */
+export function launchableApps({ packages, phone }: Android): object[] {
+  return packages.all.flatMap(({ id, activity }) => {
+    const app = phone.installed(id);
+    return app && activity ? { packageName: id, packageActivity: activity, appName: app.name } : [];
+  });
+}
+
 export const deviceRoutes: Routes = {
   'GET /': ({ session }) => session.capabilities,
   // Deleting the session ends the whole server.
@@ -81,6 +89,7 @@ export const deviceRoutes: Routes = {
     const { level, charging } = android.phone.device.conditions.battery;
     return { level: level / 100, status: charging ? 2 : 3 };
   },
+  'GET /appium/device/apps': ({ android }) => launchableApps(android),
   'POST /back': (call) => press(call, KEYCODES.BACK),
   'POST /appium/device/press_keycode': pressAsked,
   'POST /appium/device/long_press_keycode': pressAsked,

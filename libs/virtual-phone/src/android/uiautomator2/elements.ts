@@ -5,7 +5,7 @@ import { Stroke } from '../../model/stroke.js';
 import type { Android } from '../android.js';
 import { KEYCODES, pressKeycode, setText } from '../keys.js';
 import { descendants, type Node } from '../tree/node.js';
-import { sourceAttributes, textOf } from '../tree/xml.js';
+import { type Attributes, sourceAttributes, textOf } from '../tree/xml.js';
 import { invalid, RunnerError } from './errors.js';
 import type { Call, Routes } from './route.js';
 import { notFound, type Element } from './session.js';
@@ -60,23 +60,35 @@ async function sendKeys(call: Call): Promise<void> {
       `Cannot set the element to '${text}'. Did you interact with the correct element?`,
     );
   }
+  android.stored.selection = undefined;
   setText(android.phone, node.placed, (replace || node.hint ? '' : textOf(node)) + text);
   android.noteInput();
   if (text.endsWith('\\n')) await pressKeycode(android, KEYCODES.ENTER);
 }
 
-async function attribute({ session, parameters: [id = '', name = ''] }: Call): Promise<string | null> {
+/** Of the source's attributes, those that UiObject2Element.java gives one at a time. */
+const ASKABLE = new Set([
+  ...['text', 'content-desc', 'class', 'resource-id', 'package', 'hint', 'bounds', 'displayed', 'is-collection'],
+  ...['enabled', 'checkable', 'checked', 'clickable', 'focusable', 'focused', 'long-clickable', 'scrollable'],
+  ...['selected', 'password', 'selection-start', 'selection-end'],
+]);
+
+/** A caret is no selection, so its place cannot be learned (AxNodeInfoHelper.java). */
+function selectionIn({ stored: { selection } }: Android, { placed }: Node): Attributes {
+  if (!selection?.text || selection !== placed?.view.input) return {};
+  return { 'selection-start': 0, 'selection-end': selection.text.length };
+}
+
+async function attribute({ android, session, parameters: [id = '', name = ''] }: Call): Promise<string | null> {
   const { node, appId } = await session.element(id);
-  const attributes = sourceAttributes(node, appId, 0);
   const aliases: Partial<Record<string, string>> = {
     name: 'text',
     className: 'class',
     contentDescription: 'content-desc',
   };
   const key = aliases[name] ?? name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
-  if (key === 'index' || !Object.hasOwn(attributes, key)) {
-    throw new RunnerError('unknown command', `'${name}' attribute is unknown for the element.`);
-  }
+  if (!ASKABLE.has(key)) throw new RunnerError('unknown command', `'${name}' attribute is unknown for the element.`);
+  const attributes = { ...sourceAttributes(node, appId, 0), ...selectionIn(android, node) };
   return attributes[key]?.toString() ?? null;
 }
 

@@ -14,6 +14,14 @@ const W3C_KEYS: Partial<Record<string, number>> = {
   '\uE004': KEYCODES.TAB,
   '\uE006': KEYCODES.ENTER,
   '\uE007': KEYCODES.ENTER,
+  '\uE00C': KEYCODES.ESCAPE,
+  '\uE00D': KEYCODES.SPACE,
+  '\uE010': KEYCODES.MOVE_END,
+  // W3CKeyCode.java takes this one for the phone's Home, not the keyboard's.
+  '\uE011': KEYCODES.HOME,
+  '\uE012': KEYCODES.DPAD_LEFT,
+  '\uE014': KEYCODES.DPAD_RIGHT,
+  '\uE017': KEYCODES.FORWARD_DEL,
 };
 
 const Reference = z.record(z.string(), z.string());

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { now, type RequestRecord } from '../../model/log.js';
 import { bodyRefusal, readJson, sendJson } from '../../serving/json.js';
 import { alertRoutes } from './alerts.js';
-import { deviceRoutes } from './device.js';
+import { deviceRoutes, launchableApps } from './device.js';
 import { elementRoutes } from './elements.js';
 import { errorReply, invalid, RunnerError } from './errors.js';
 import { gestureRoutes } from './gestures.js';
@@ -12,6 +12,8 @@ import { Session } from './session.js';
 import { resetForSession, updateSettings } from './settings.js';
 
 const NO_ID = 'None';
+/** ServerInitializer.java. Netty refuses more before any route sees it. */
+const MAX_BODY_BYTES = 65_536;
 const Fields = z.record(z.string(), z.unknown());
 const NewSession = z.object({
   capabilities: z.looseObject(
@@ -52,6 +54,7 @@ function withoutSession(runner: Runner, route: string, body: unknown): Reply | u
     const value = session ? [{ id: session.id, sessionId: session.id, capabilities: session.capabilities }] : [];
     return { sessionId: NO_ID, value };
   }
+  if (route === 'GET /appium/device/apps') return { sessionId: NO_ID, value: launchableApps(android) };
   if (route !== 'GET /status') return undefined;
   const server = android.packages.find('io.appium.uiautomator2.server');
   const build = { version: server?.versionName, versionCode: server?.versionCode };
@@ -91,6 +94,7 @@ async function respond(runner: Runner, request: IncomingMessage, response: Serve
   };
   log.recordRequest(record);
   if (faults.runner === 'wedged' && url !== '/status') return;
+  if (Number(request.headers['content-length']) > MAX_BODY_BYTES) return void response.writeHead(413).end();
 
   const inputsBefore = log.inputs;
   let status = 200;
@@ -111,7 +115,7 @@ async function respond(runner: Runner, request: IncomingMessage, response: Serve
   sendJson(response, status, JSON.stringify(reply));
 }
 
-/** It never listens: connections reach it through adbd. Netty keeps an idle connection for ever. */
+/** It never listens: connections reach it through adbd. Unlike the real one, it keeps an idle connection for ever. */
 export function createRunnerServer(runner: Runner): Server {
   const options = { keepAliveTimeout: 0, requireHostHeader: false };
   return createServer(options, (request, response) => void respond(runner, request, response));

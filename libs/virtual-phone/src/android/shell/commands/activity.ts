@@ -19,6 +19,7 @@ export interface Intent {
 const MAIN = 'android.intent.action.MAIN';
 const HOME = 'android.intent.category.HOME';
 const CLEAR_TASK = 0x8000;
+const HIDDEN_API_BAN_API = 28;
 const EXTRAS = ['-e', '--es', '--ez', '--ei', '--el', '--ef', '--eu', '--esa'];
 
 function withoutExtras(args: string[]): string[] {
@@ -110,6 +111,9 @@ const start: Command = async ({ android, args, out, err }) => {
 /** UiAutomation is served by this command's own process, and only with `-w`; the server cannot outlive it. */
 const instrument: Command = async ({ android, args, out, signal }) => {
   const { flags, words } = readArguments(withoutExtras(args), ['--user']);
+  if (flags.has('--no-hidden-api-checks') && android.apiLevel < HIDDEN_API_BAN_API) {
+    throw new Failure('Error: Unknown option: --no-hidden-api-checks', 0);
+  }
   const [component = ''] = words;
   const [id = '', className] = component.split('/');
   const declared = android.packages.find(id)?.instrumentation;

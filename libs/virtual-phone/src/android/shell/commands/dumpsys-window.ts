@@ -40,6 +40,7 @@ function policy({ phone, awake }: Android): string[] {
     `      showing=${phone.locked}`,
     `      secure=${phone.device.conditions.passcode !== null}`,
     `      screenState=SCREEN_STATE_${awake ? 'ON' : 'OFF'}`,
+    `      interactiveState=INTERACTIVE_STATE_${awake ? 'AWAKE' : 'SLEEP'}`,
     '      KeyguardStateMonitor',
     `        mIsShowing=${phone.locked}`,
   ];
