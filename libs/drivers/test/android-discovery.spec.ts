@@ -2,9 +2,10 @@ import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 import { afterEach, describe, expect, it } from '@jest/globals';
 import { startVirtualAndroid } from '#virtual-phone';
+import { until } from '../../../test/support/shell.js';
 import { REAL_ADB, startRealAdb } from '../../virtual-phone/test/real-adb.js';
 import { discoverAndroid } from '../src/android/index.js';
-import { dataDir, leaseOf, tapsOf, until } from './android-rig.js';
+import { dataDir, leaseOf, tapsOf } from './android-rig.js';
 
 const cleanUps = [];
 afterEach(async () => {
@@ -17,12 +18,13 @@ async function started(starting) {
   return thing;
 }
 
+/** No adb server is started unless a spec asks for one. */
 async function discover(env) {
   const devices = new Map();
   const said = [];
   const discovery = discoverAndroid({
     dataDir,
-    env,
+    env: { TAPYARD_ADB_NO_START: '1', ...env },
     say: (line) => said.push(line),
     attached: (device) => devices.set(device.facts.serial, device),
     detached: (serial) => devices.delete(serial),
@@ -55,6 +57,16 @@ describe('discovery', () => {
     expect(await discover({ ANDROID_ADB_SERVER_PORT: String(port) })).toMatchObject({ devices: new Map(), said: [] });
     expect((await discover({ ADB_SERVER_SOCKET: 'nowhere' })).said).toEqual([
       expect.stringContaining('ADB_SERVER_SOCKET'),
+    ]);
+  });
+
+  it('runs no adb when told not to', async () => {
+    const port = await listening((socket) => socket.destroy());
+    // Node stands in for an adb that fails.
+    const env = { ANDROID_ADB_SERVER_PORT: String(port), TAPYARD_ADB: process.execPath };
+    expect((await discover(env)).said).toEqual([]);
+    expect((await discover({ ...env, TAPYARD_ADB_NO_START: '0' })).said).toEqual([
+      expect.stringContaining('does not start'),
     ]);
   });
 
@@ -159,7 +171,7 @@ describe('discovery', () => {
     const adb = await started(startRealAdb());
     await adb.run('kill-server');
     cleanUps.push(() => adb.run('kill-server'));
-    const { said } = await discover({ ...adb.env, TAPYARD_ADB: REAL_ADB });
+    const { said } = await discover({ ...adb.env, TAPYARD_ADB: REAL_ADB, TAPYARD_ADB_NO_START: '0' });
     expect(said).toEqual([]);
     // A client that has to start the server itself says so.
     expect(await adb.run('devices')).toMatchObject({ code: 0, stderr: '' });

@@ -4,10 +4,10 @@ import { describe, expect, it } from '@jest/globals';
 import { TEST_APK_PATH } from 'appium-uiautomator2-server';
 import sharp from 'sharp';
 import { readScript } from '#script';
+import { until } from '../../../test/support/shell.js';
 import { Network } from '../src/android/conditions/network.js';
-import { Keyboard } from '../src/android/resident/keyboard.js';
 import { ScreenReader } from '../src/android/screen-reader.js';
-import { BOTH_PATHS, commandsOf, dataDir, LAB, tapsOf, TRAILHEAD, until, withPhone } from './android-rig.js';
+import { BOTH_PATHS, commandsOf, dataDir, LAB, tapsOf, TRAILHEAD, withPhone } from './android-rig.js';
 
 const SIGN_UP = readFileSync(new URL('../../../examples/sign-up.json', import.meta.url));
 const heldBy = (phone) => phone.focus.text;
@@ -122,6 +122,44 @@ describe('the resident server', () => {
       expect(phone.device.conditions.clipboard).toBe('');
     }));
 
+  it("adds text that has no keys to a field's end, and neither takes a hint for text nor uses the clipboard", () =>
+    withPhone({}, async ({ phone, driver, call }) => {
+      phone.device.set('clipboard', 'mine');
+      await call('open_url', { url: 'trailhead://sign-up' });
+      await call('tap', { target: { id: 'name' } });
+      await driver.type('Zoë', 'fast');
+      await driver.press('dpadLeft');
+      await driver.type(' 😀', 'fast');
+      await driver.type('!', 'fast');
+      expect([heldBy(phone), phone.device.conditions.clipboard]).toEqual(['Zoë 😀!', 'mine']);
+    }));
+
+  it.each([
+    [27, false],
+    [28, true],
+  ])("is let past the ban on Android's private fields where there is one: API %i", (apiLevel, isBanned) =>
+    withPhone({ apiLevel }, async ({ phone, driver, said }) => {
+      await driver.readScreen();
+      expect(said).toEqual([]);
+      expect(commandsOf(phone, 'am', 'instrument')[0].includes('--no-hidden-api-checks')).toBe(isBanned);
+    }),
+  );
+
+  it('gives the labels of apps, and goes on without them when it fails to', () =>
+    withPhone({}, async ({ phone, device, driver }) => {
+      phone.device.install({ id: 'org.example.notes', name: 'Jotter', version: '1' });
+      const app = phone.installed('org.example.notes');
+      const name = Object.getOwnPropertyDescriptor(app, 'name');
+      await driver.openUrl('lab://unicode');
+      Object.defineProperty(app, 'name', { get: () => app.label.missing });
+      expect(await device.probe('full')).toEqual({ healthy: true });
+      expect(phone.log.requests.find(({ path }) => path === '/appium/device/apps').status).toBe(500);
+      expect(commandsOf(phone, 'am', 'instrument')).toHaveLength(1);
+
+      Object.defineProperty(app, 'name', name);
+      expect((await driver.apps()).apps).toContainEqual({ id: 'org.example.notes', name: 'Jotter' });
+    }));
+
   it.each([
     ['an old Android', { apiLevel: 25 }, 'Android 8'],
     ['a refused install', { installsRefused: true }, 'Install via USB'],
@@ -138,41 +176,6 @@ describe('the resident server', () => {
       expect(commandsOf(phone, 'am', 'instrument')).toEqual([]);
     }),
   );
-});
-
-describe('text that has no keys', () => {
-  /** One EditText as the server reports it: a selection is told only when it is not empty. */
-  function fieldHolding(text, start, end) {
-    const field = { text, start, end };
-    const answers = {
-      active: () => ({ ELEMENT: 'field' }),
-      source: () => '<hierarchy><EditText focused="true" showing-hint="false"/></hierarchy>',
-      text: () => field.text,
-      password: () => 'false',
-      'selection-start': () => (field.start === field.end ? null : String(field.start)),
-      'selection-end': () => (field.start === field.end ? null : String(field.end)),
-      press_keycode: ({ keycode, metastate }) =>
-        keycode === 123 && metastate === 0x1001 && (field.end = field.text.length),
-      value: (body) => Object.assign(field, { text: body.text, start: body.text.length, end: body.text.length }),
-      actions({ actions: [keys] }) {
-        field.start = field.end -= keys.actions.filter(
-          ({ type, value }) => type === 'keyDown' && value === '\uE012',
-        ).length;
-      },
-    };
-    const answer = async (path, body) => answers[path.split('/').at(-1)](body);
-    return { field, keyboard: new Keyboard({ get: answer, act: answer }) };
-  }
-
-  it.each([
-    [4, 4, 'abcdé', 5],
-    [1, 1, 'aébcd', 2],
-    [1, 3, 'aéd', 2],
-  ])('goes in at %i to %i, and leaves the caret behind it', async (start, end, text, caret) => {
-    const { field, keyboard } = fieldHolding('abcd', start, end);
-    await keyboard.type('é', 'fast');
-    expect(field).toEqual({ text, start: caret, end: caret });
-  });
 });
 
 describe('what the shell does for either path', () => {
@@ -204,6 +207,19 @@ describe('what the shell does for either path', () => {
       await driver.launch(TRAILHEAD, options);
       await driver.restore(aspect, saved);
       expect(settings()).toEqual(['', 1]);
+    }));
+
+  it('gives a link to the named app or to none', () =>
+    withShell(async ({ phone, driver }) => {
+      await expect(driver.openUrl('lab://twins', TRAILHEAD)).rejects.toMatchObject({
+        code: 'not_found',
+        message: expect.stringContaining(`${TRAILHEAD} does not open that link`),
+      });
+      await expect(driver.openUrl('lab://twins', 'org.example.absent')).rejects.toThrow('not installed');
+      await expect(driver.openUrl('lab://twins', '--user')).rejects.toMatchObject({ code: 'bad_params' });
+      expect(phone.log.ofType('link')).toEqual([]);
+      await driver.openUrl('lab://twins', LAB);
+      expect(phone.truth().app).toBe(LAB);
     }));
 
   it('installs, clears and removes apps, and says why it cannot', () =>

@@ -1,7 +1,8 @@
 import { describe, expect, it } from '@jest/globals';
 import sharp from 'sharp';
 import { DeviceFault } from '#engine';
-import { BOTH_PATHS, commandsOf, LAB, tapsOf, until, withPhone } from './android-rig.js';
+import { until } from '../../../test/support/shell.js';
+import { BOTH_PATHS, commandsOf, LAB, tapsOf, withPhone } from './android-rig.js';
 
 const TARGET = { target: { id: 'target' } };
 const failureOf = (work) =>

@@ -10,7 +10,7 @@ import { findAdb, parseGfxinfo, parseLogcat } from '../src/android/index.js';
 import { parseBattery } from '../src/android/output/battery.js';
 import { isOverNetwork, parseDeviceList } from '../src/android/output/device-list.js';
 import { parseNotifications } from '../src/android/output/notifications.js';
-import { parsePermission } from '../src/android/output/packages.js';
+import { parseActivities, parsePermission } from '../src/android/output/packages.js';
 import { parseIsLocked, parseResumedApp, parseWindows } from '../src/android/output/windows.js';
 
 const captures = process.env.TAPYARD_CAPTURES;
@@ -109,8 +109,14 @@ describe('output of which there is no capture', () => {
     ['mDreamingLockscreen=true\n  KeyguardStateMonitor\n    mIsShowing=false', false],
     ['KeyguardStateMonitor\n    mIsShowing=true', true],
     ['screenState=SCREEN_STATE_OFF\n  KeyguardStateMonitor\n    mIsShowing=false', true],
+    ['screenState=SCREEN_STATE_ON\n  interactiveState=INTERACTIVE_STATE_SLEEP\n  showing=false', true],
     ['mShowingLockscreen=true', true],
   ])('reads the lock in %j', (dump, isLocked) => expect(parseIsLocked(dump)).toBe(isLocked));
+
+  it("opens a debug build's own activity, and not LeakCanary's", () => {
+    const list = '    a.b/leakcanary.internal.activity.LeakLauncherActivity\n    a.b/.Main\n    a.b/.Other';
+    expect([...parseActivities(list)]).toEqual([['a.b', 'a.b/.Main']]);
+  });
 });
 
 describe('a command line', () => {

@@ -1,7 +1,6 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll } from '@jest/globals';
 import { Engine } from '#engine';
 import { startVirtualAndroid } from '#virtual-phone';
@@ -19,14 +18,6 @@ export const BOTH_PATHS = [
 
 export const dataDir = mkdtempSync(join(tmpdir(), 'tapyard-android-'));
 afterAll(() => rmSync(dataDir, { recursive: true, force: true }));
-
-export async function until(condition) {
-  const deadline = Date.now() + 60_000;
-  while (!(await condition())) {
-    if (Date.now() > deadline) throw new Error(`It never came true: ${condition}`);
-    await sleep(25);
-  }
-}
 
 /** The commands that the phone's shell ran, as it split them into words. */
 export function commandsOf(phone, ...start) {

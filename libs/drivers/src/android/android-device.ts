@@ -4,6 +4,7 @@ import type { AdbLink } from './adb/link.js';
 import { AndroidDriver } from './android-driver.js';
 import type { AndroidOptions } from './index.js';
 import { ResidentServer } from './resident/server.js';
+import { isOn } from './switches.js';
 import { System } from './system.js';
 
 const LOCKED = 'It is locked. Unlock it, and set a dedicated phone\'s screen lock to "None".';
@@ -26,7 +27,7 @@ export class AndroidDevice implements AttachedDevice {
   ) {
     const { serial, name = serial } = identity;
     this.facts = { serial, name, platform: 'android', kind: serial.startsWith('emulator-') ? 'emulator' : 'physical' };
-    const isForbidden = noInstall ?? !['', '0', 'false'].includes(env.TAPYARD_ANDROID_NO_INSTALL ?? '');
+    const isForbidden = noInstall ?? isOn(env.TAPYARD_ANDROID_NO_INSTALL);
     this.system = new System(link);
     this.server = new ResidentServer(this.system, isForbidden, (line) => say?.(`${this.facts.name}: ${line}`));
     this.driver = new AndroidDriver(this.system, this.server);

@@ -131,8 +131,8 @@ export class AndroidDriver implements Driver {
     return this.prepared(() => this.launcher.terminate(appId));
   }
 
-  openUrl(url: string): Promise<void> {
-    return this.prepared(() => this.launcher.openUrl(url));
+  openUrl(url: string, appId?: string): Promise<void> {
+    return this.prepared(() => this.launcher.openUrl(url, appId));
   }
 
   async install(file: string): Promise<App> {

@@ -8,6 +8,7 @@ import { AndroidDevice, asName } from './android-device.js';
 import { Identities } from './identities.js';
 import type { AndroidOptions } from './index.js';
 import { hasAddress, type ListedDevice } from './output/device-list.js';
+import { isOn } from './switches.js';
 
 const RETRY_MS = 1000;
 const RETRY_START_MS = 30_000;
@@ -80,6 +81,7 @@ export class AndroidDiscovery implements Discovery {
   }
 
   private async startServer(server: AdbServer): Promise<boolean> {
+    if (isOn(this.options.env.TAPYARD_ADB_NO_START)) return false;
     const { listen } = server.address;
     if (listen === undefined || this.closing.signal.aborted || performance.now() < this.nextStartAt) return false;
     const adb = findAdb(this.options);

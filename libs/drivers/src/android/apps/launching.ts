@@ -73,12 +73,17 @@ export class Launcher {
       await this.setLanguage(id, options);
       await this.setTextSize(options.textSize);
     }
-    await this.start([...LAUNCHER_INTENT, '-f', LAUNCHER_FLAGS, '-n', activity, ...extrasOf(options)]);
+    const intent = [...LAUNCHER_INTENT, '-f', LAUNCHER_FLAGS, '-n', activity, ...extrasOf(options)];
+    await this.start(intent, `${id} has no screen to open.`);
   }
 
-  async openUrl(url: string): Promise<void> {
+  /** An intent with a package is resolved among that app's activities alone. */
+  async openUrl(url: string, id?: string): Promise<void> {
+    if (id !== undefined) await checkInstalled(this.system.shell, id);
     await this.checkUnlocked();
-    await this.start(['-a', 'android.intent.action.VIEW', '-d', url]);
+    const intent = ['-a', 'android.intent.action.VIEW', '-d', url];
+    if (id === undefined) return this.start(intent, 'No app on the phone opens that link.');
+    return this.start([...intent, '-p', id], `${id} does not open that link, and no other app may get it.`);
   }
 
   async terminate(id: string): Promise<boolean> {
@@ -107,13 +112,12 @@ export class Launcher {
     return /^\d/.test(await this.system.shell.read('pidof', checkAppId(id)));
   }
 
-  private async start(intent: Command): Promise<void> {
+  private async start(intent: Command, whenUnresolved: string): Promise<void> {
     const { code, text } = await this.system.shell.run([['am', 'start', '-W', ...intent]], {
       acts: true,
       extraMs: LAUNCH_EXTRA_MS,
     });
-    if (/^Error.*unable to resolve Intent/m.test(text))
-      throw new ToolError('not_found', 'No app on the phone opens that link.');
+    if (/^Error.*unable to resolve Intent/m.test(text)) throw new ToolError('not_found', whenUnresolved);
     if (code !== 0 || /^Error/m.test(text)) throw refusal(text);
   }
 

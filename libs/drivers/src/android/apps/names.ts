@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { isWebDriverError } from '../../webdriver-client.js';
 import type { ResidentServer } from '../resident/server.js';
 
 /** Parts of an app's id that are no part of its name. */
@@ -18,13 +17,9 @@ export class Names {
   }
 
   async refresh(): Promise<void> {
-    if (!(await this.server.isUp())) return;
     // One app that cannot be described fails the whole route (GetPackages.java), and a phone works without labels.
-    const apps = await this.server.get('/appium/device/apps', appsSchema).catch((error: unknown) => {
-      if (isWebDriverError(error)) return [];
-      throw error;
-    });
-    this.labels = new Map(apps.map(({ packageName, appName }) => [packageName, appName ?? undefined]));
+    const apps = await this.server.getIfPossible('/appium/device/apps', appsSchema);
+    if (apps) this.labels = new Map(apps.map(({ packageName, appName }) => [packageName, appName ?? undefined]));
   }
 
   labelOf(id: string | undefined): string | undefined {

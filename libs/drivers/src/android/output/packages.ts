@@ -7,11 +7,14 @@ export interface PermissionState {
 
 export const CHOICE_FLAGS = ['user-set', 'user-fixed'];
 
+/** LeakCanary gives a debug build a second icon, which opens its own list of leaks. */
+const LEAK_LIST = /\/(com\.squareup\.)?leakcanary\./;
+
 /** Reads `cmd package query-activities --brief`: each app's first activity, as `am start -n` takes it. */
 export function parseActivities(text: string): Map<string, string> {
   const activities = new Map<string, string>();
   for (const [, component = '', app = ''] of text.matchAll(/^ *(([\w.]+)\/\S+)\r?$/gm)) {
-    if (!activities.has(app)) activities.set(app, component);
+    if (!activities.has(app) && !LEAK_LIST.test(component)) activities.set(app, component);
   }
   return activities;
 }

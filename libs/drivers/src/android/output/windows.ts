@@ -59,9 +59,12 @@ export function parseWindows(dump: string): Windows {
   };
 }
 
+/** An always-on display is SCREEN_STATE_ON while the phone sleeps. */
+const DARK = /\b(mAwake=false|mScreenOnFully=false|SCREEN_STATE_OFF|INTERACTIVE_STATE_SLEEP)/;
+
 /** Reads `dumpsys window policy`. A dark screen counts, since it takes no touches either. */
 export function parseIsLocked(dump: string): boolean {
-  if (/\b(mAwake=false|mScreenOnFully=false|screenState=SCREEN_STATE_OFF)/.test(dump)) return true;
+  if (DARK.test(dump)) return true;
   const keyguard = /KeyguardStateMonitor\s+mIsShowing=(\w+)/.exec(dump)?.[1];
   if (keyguard) return keyguard === 'true';
   return /\b(mShowingLockscreen|mDreamingLockscreen|showing)=true/.test(dump);

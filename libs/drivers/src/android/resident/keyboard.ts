@@ -8,22 +8,18 @@ import type { ResidentServer } from './server.js';
 /** WebDriver's names for keys that have no character (W3CKeyCode.java). */
 const BACKSPACE = '\uE003';
 const ENTER = '\uE007';
-const LEFT = '\uE012';
-/** KeyEvent.META_SHIFT_ON | META_CTRL_ON */
-const SHIFT_CTRL = 0x1001;
 const KEYS_AT_ONCE = 300;
 const PAUSE_MS = { fast: 0, careful: 60 };
 const MS_PER_KEY = 100;
 /** Flutter and web views fetch the clipboard some time after they have taken the key. */
 const PASTE_MS = 500;
-const RIGHT_TO_LEFT = /[\p{Script=Arabic}\p{Script=Hebrew}]/u;
 
 const elementSchema = z.object({ ELEMENT: z.string() });
-const attributeSchema = z.string().nullish();
 
 /**
- * Types at the caret. Key events exist only for ASCII. Other text has to be set as the field's whole content, and the
- * server's own way of appending would take a hint or a password's bullets for content (SendKeysToElement.java).
+ * Key events, which go in at the caret, exist only for ASCII. Other text has to be set as the field's whole content,
+ * and goes at its end, since the server tells of no caret (AxNodeInfoHelper.java). The server's own way of appending
+ * loses the text of a field that has a hint, and takes a password's bullets for its text (SendKeysToElement.java).
  */
 export class Keyboard {
   constructor(
@@ -31,14 +27,14 @@ export class Keyboard {
     private readonly clipboard: Clipboard,
   ) {}
 
-  press(keycode: number, metastate?: number): Promise<void> {
-    return this.server.act('/appium/device/press_keycode', { keycode, metastate });
+  press(keycode: number): Promise<void> {
+    return this.server.act('/appium/device/press_keycode', { keycode });
   }
 
   async type(text: string, pace: 'fast' | 'careful'): Promise<void> {
     for (const part of isTypeable(text) ? [text] : text.split(/(\n)/)) {
       if (isTypeable(part)) await this.strike([...part.replaceAll('\n', ENTER)], pace);
-      else await this.insert(part);
+      else await this.append(part);
     }
   }
 
@@ -63,41 +59,24 @@ export class Keyboard {
     }
   }
 
-  private async insert(text: string): Promise<void> {
+  private async append(text: string): Promise<void> {
     const field = await this.focusedField();
-    if (field === undefined) return this.paste(text);
-    const held = (await this.showsHint()) ? '' : ((await this.server.get(`${field}/text`, attributeSchema)) ?? '');
-    const isUnreadable = held !== '' && (await this.attribute(field, 'password')) === 'true';
-    if (isUnreadable || Buffer.byteLength(JSON.stringify(held + text)) > MOST_TEXT_BYTES) return this.paste(text);
+    const held = field === undefined ? undefined : await this.contentOf(field);
+    const fits = held !== undefined && Buffer.byteLength(JSON.stringify(held + text)) <= MOST_TEXT_BYTES;
+    if (!(field && fits && (await this.set(field, held + text)))) await this.paste(text);
+  }
 
-    const [start, end] = held === '' ? [0, 0] : await this.selection(field, held.length);
-    const after = held.slice(end);
-    if (!(await this.set(field, held.slice(0, start) + text + after))) return this.paste(text);
-    // Setting the text leaves the caret at its end. The arrow keys go by what is seen, so not against the script.
-    const steps = RIGHT_TO_LEFT.test(held + text) ? 0 : [...new Intl.Segmenter().segment(after)].length;
-    await this.strike(Array<string>(steps).fill(LEFT), 'fast');
+  /** Undefined for a password, which gives only bullets. */
+  private async contentOf(field: string): Promise<string | undefined> {
+    const text = await this.server.get(`${field}/text`, z.string());
+    if (text === '' || (await this.showsHint())) return '';
+    return (await this.server.get(`${field}/attribute/password`, z.string())) === 'true' ? undefined : text;
   }
 
   /** An empty field gives its hint as its text. Only the page source says so (UiObject2Element.java). */
   private async showsHint(): Promise<boolean> {
     const tags = (await this.server.get('/source', z.string())).split('<');
     return tags.some((tag) => tag.includes(' focused="true"') && tag.includes(' showing-hint="true"'));
-  }
-
-  /** The server tells of a selection and not of a caret (AxNodeInfoHelper.java), so the caret is made into one. */
-  private async selection(field: string, length: number): Promise<[number, number]> {
-    const selected = await this.selected(field);
-    if (selected) return selected;
-    await this.press(KEYCODES.moveEnd, SHIFT_CTRL);
-    const caret = (await this.selected(field))?.[0] ?? length;
-    return [caret, caret];
-  }
-
-  private async selected(field: string): Promise<[number, number] | undefined> {
-    const start = await this.attribute(field, 'selection-start');
-    if (!start) return undefined;
-    const ends = [Number(start), Number(await this.attribute(field, 'selection-end'))];
-    return [Math.min(...ends), Math.max(...ends)];
   }
 
   /** Says false when what has the focus takes no text this way. */
@@ -134,9 +113,5 @@ export class Keyboard {
       if (isWebDriverError(error, 'no such element')) return undefined;
       throw error;
     }
-  }
-
-  private attribute(field: string, name: string): Promise<string | null | undefined> {
-    return this.server.get(`${field}/attribute/${name}`, attributeSchema);
   }
 }

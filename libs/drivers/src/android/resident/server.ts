@@ -7,6 +7,7 @@ import { LIMITS, ToolError } from '#contract';
 import { DeviceFault } from '#engine';
 import { quote } from '#screen';
 import { isWebDriverError, type Request, Unreachable, WebDriverClient } from '../../webdriver-client.js';
+import type { Command } from '../adb/command-line.js';
 import { MAY_HAVE_HAPPENED, refusal } from '../adb/shell.js';
 import { toDuplex } from '../adb/streams.js';
 import { lockedFault, type System } from '../system.js';
@@ -14,6 +15,7 @@ import { installServer, SERVER_APP, TEST_APP } from './installing.js';
 import { settingsFor } from './settings.js';
 
 const OLDEST_API = 26;
+const HIDDEN_API_BAN_API = 28;
 const HTTP_PORT = 6790;
 const STREAM_PORT = 7810;
 const START_MS = 30_000;
@@ -22,12 +24,17 @@ const POLL_MS = 100;
 /** A refused install may have shown a question on the phone, which should not come back every few seconds. */
 const RETRY_MS = 5 * 60_000;
 
-const INSTRUMENT = [
-  ...['am', 'instrument', '-w', '-e', 'disableAnalytics', 'true'],
-  // Otherwise TalkBack and password managers stop for as long as the server runs (ServerInstrumentation.java).
-  ...['-e', 'DISABLE_SUPPRESS_ACCESSIBILITY_SERVICES', 'true'],
-  `${TEST_APP}/androidx.test.runner.AndroidJUnitRunner`,
-];
+function instrumentCommand(api: number): Command {
+  return [
+    ...['am', 'instrument', '-w'],
+    // The server reads private fields of Android's classes. Appium lifts that ban for the whole phone instead.
+    ...(api >= HIDDEN_API_BAN_API ? ['--no-hidden-api-checks'] : []),
+    ...['-e', 'disableAnalytics', 'true'],
+    // Otherwise TalkBack and password managers stop for as long as the server runs (ServerInstrumentation.java).
+    ...['-e', 'DISABLE_SUPPRESS_ACCESSIBILITY_SERVICES', 'true'],
+    `${TEST_APP}/androidx.test.runner.AndroidJUnitRunner`,
+  ];
+}
 
 interface Run {
   client: WebDriverClient;
@@ -98,6 +105,12 @@ export class ResidentServer {
     return this.request({ method: 'GET', path }, schema);
   }
 
+  /** For what a phone works without, so that a failure is no reason to replace the server. */
+  async getIfPossible<Value>(path: string, schema: z.ZodType<Value>): Promise<Value | undefined> {
+    const run = await this.running();
+    return run?.client.inSession({ method: 'GET', path }, schema).catch(() => undefined);
+  }
+
   async act(path: string, body: object, extraMs = 0): Promise<void> {
     await this.request({ method: 'POST', path, body, acts: true, extraMs }, z.unknown());
   }
@@ -154,8 +167,8 @@ export class ResidentServer {
   }
 
   private async launch(): Promise<Run> {
-    const { shell, link, isDedicated } = this.system;
-    const instrumentation = await shell.keep(...INSTRUMENT);
+    const { shell, link, isDedicated, api } = this.system;
+    const instrumentation = await shell.keep(...instrumentCommand(api));
     const client = new WebDriverClient(this.pool(), '', settingsFor(isDedicated));
     const run: Run = {
       client,
