@@ -6,6 +6,9 @@ import { quote } from '#screen';
 
 const USUAL_TIMEOUT_MS = 12_000;
 const MAY_HAVE_HAPPENED = ' The action may have happened: look before repeating it.';
+const NO_ROUTE_STATUSES = [404, 405, 501];
+/** WebDriverAgent says this to a request that it may already be carrying out (FBWebServer.m, sessionWasKilled). */
+const ABANDONED = 'while this request was still pending';
 
 const replySchema = z.object({ sessionId: z.string().nullish(), value: z.unknown().optional() });
 const failureSchema = z.object({ error: z.string(), message: z.string().catch('') });
@@ -24,6 +27,11 @@ export class WebDriverError extends ToolError {
 
 export function isWebDriverError(error: unknown, ...names: string[]): error is WebDriverError {
   return error instanceof WebDriverError && (names.length === 0 || names.includes(error.error));
+}
+
+/** The server has no such route, so it did nothing. */
+export function isUnknownCommand(error: unknown): boolean {
+  return isWebDriverError(error, 'unknown command');
 }
 
 export interface Request {
@@ -47,6 +55,29 @@ export class Unreachable extends DeviceFault {
 /** The server took the request and did not answer in time. */
 export class Silent extends DeviceFault {}
 
+/** The server answered, but not in WebDriver's form, or not with what was asked for. */
+export class Garbled extends DeviceFault {
+  constructor({ path, acts }: Request) {
+    const fate = acts ? MAY_HAVE_HAPPENED : '';
+    super('not_answering', `The phone's answer to ${path} is not what its runner should send.${fate}`);
+  }
+}
+
+function readReply(request: Request, status: number, text: string): Reply {
+  let reply: Reply | undefined;
+  try {
+    reply = replySchema.parse(JSON.parse(text || 'null') ?? {});
+  } catch {
+    // The status decides.
+  }
+  const failure = failureSchema.safeParse(reply?.value).data;
+  const lacksRoute = failure ? failure.error === 'unknown method' : NO_ROUTE_STATUSES.includes(status);
+  if (lacksRoute) throw new WebDriverError('unknown command', `Its runner has no ${request.method} ${request.path}`);
+  if (failure) throw new WebDriverError(failure.error, failure.message);
+  if (!reply || status >= 300) throw new Garbled(request);
+  return reply;
+}
+
 /** Speaks to a WebDriver server on a phone, and keeps the one session that such a server allows. */
 export class WebDriverClient {
   private session?: Promise<string>;
@@ -63,19 +94,24 @@ export class WebDriverClient {
   async send<Value>(request: Request, schema: z.ZodType<Value>): Promise<Value> {
     const parsed = schema.safeParse((await this.exchange(request)).value);
     if (parsed.success) return parsed.data;
-    throw new DeviceFault('not_answering', `The phone's answer to ${request.path} is not what its runner should send.`);
+    throw new Garbled(request);
   }
 
   async inSession<Value>(request: Request, schema: z.ZodType<Value>): Promise<Value> {
-    const attempt = async (): Promise<Value> =>
-      this.send({ ...request, path: `/session/${await this.sessionId()}${request.path}` }, schema);
+    const attempt = async (session: Promise<string>): Promise<Value> =>
+      this.send({ ...request, path: `/session/${await session}${request.path}` }, schema);
+    const session = this.sessionId();
     try {
-      return await attempt();
+      return await attempt(session);
     } catch (error) {
       if (!isWebDriverError(error, 'invalid session id')) throw error;
-      // The runner restarted, or another client took the session. The request was refused, so it is safe to repeat.
-      this.session = undefined;
-      return attempt();
+      // The runner restarted, or another client took the session. Opening a second new one would end the first.
+      if (this.session === session) this.session = undefined;
+      if (request.acts && error.detail.includes(ABANDONED)) {
+        throw new DeviceFault('not_answering', `Another client ended the runner's session.${MAY_HAVE_HAPPENED}`);
+      }
+      // The request was refused, so it is safe to repeat.
+      return attempt(this.sessionId());
     }
   }
 
@@ -108,15 +144,17 @@ export class WebDriverClient {
     const id = replySchema.safeParse(reply.value).data?.sessionId ?? reply.sessionId;
     if (!id) throw new DeviceFault('not_answering', 'The runner opened no session.');
     const path = `/session/${encodeURIComponent(id)}/appium/settings`;
-    await this.exchange({ method: 'POST', path, body: { settings: this.settings } });
+    await this.exchange({ method: 'POST', path, body: { settings: this.settings } }).catch((error: unknown) => {
+      if (!isUnknownCommand(error)) throw error;
+    });
     return encodeURIComponent(id);
   }
 
   private async transmit(request: Request, isRepeat = false): Promise<Reply> {
     const timeoutMs = request.timeoutMs ?? USUAL_TIMEOUT_MS + (request.extraMs ?? 0);
-    let reply: Reply;
+    let answer: { status: number; text: string };
     try {
-      const { body } = await this.dispatcher.request({
+      const { statusCode, body } = await this.dispatcher.request({
         method: request.method,
         path: this.basePath + request.path,
         // A string is sent with a Content-Length. WebDriverAgent refuses a chunked body (FBHTTPServer.m).
@@ -126,7 +164,7 @@ export class WebDriverClient {
         headersTimeout: timeoutMs,
         bodyTimeout: timeoutMs,
       });
-      reply = replySchema.parse(await body.json());
+      answer = { status: statusCode, text: await body.text() };
     } catch (error) {
       if (error instanceof Unreachable) throw error;
       const isSilent = error instanceof errors.HeadersTimeoutError || error instanceof errors.BodyTimeoutError;
@@ -135,8 +173,6 @@ export class WebDriverClient {
       const Fault = isSilent ? Silent : DeviceFault;
       throw new Fault('not_answering', `The phone ${what}.${request.acts ? MAY_HAVE_HAPPENED : ''}`);
     }
-    const failure = failureSchema.safeParse(reply.value).data;
-    if (failure) throw new WebDriverError(failure.error, failure.message);
-    return reply;
+    return readReply(request, answer.status, answer.text);
   }
 }

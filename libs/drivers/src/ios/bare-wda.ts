@@ -11,15 +11,17 @@ import { WDA_SETTINGS } from './wda-settings.js';
 
 const CONNECT_MS = 3000;
 
-const statusSchema = z.object({
-  os: z
-    .object({ version: z.string().regex(/^[\w. ]{1,40}$/) })
-    .optional()
-    .catch(undefined),
-  ios: z.object({ simulatorVersion: z.string().optional() }).optional(),
-  /** Tapyard's virtual iPhone says so. */
-  virtual: z.boolean().optional(),
-});
+const statusSchema = z
+  .object({
+    os: z
+      .object({ version: z.string().regex(/^[\w. ]{1,40}$/) })
+      .optional()
+      .catch(undefined),
+    ios: z.object({ simulatorVersion: z.string().optional() }).optional().catch(undefined),
+    /** Tapyard's virtual iPhone says so. */
+    virtual: z.boolean().optional().catch(undefined),
+  })
+  .catch({});
 
 function poolFor({ origin }: URL): Pool {
   const connector = buildConnector({ timeout: CONNECT_MS });

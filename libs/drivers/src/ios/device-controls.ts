@@ -6,7 +6,7 @@ import { isWebDriverError, type WebDriverClient } from '../webdriver-client.js';
 import type { AppStore, Backend } from './backend.js';
 import { SPRINGBOARD } from './known-apps.js';
 import { orientationOf, rotate } from './rotation.js';
-import { appInFront, ask, LAUNCH_MS, STATUS } from './wda-queries.js';
+import { appInFront, ask, isIosTooOld, LAUNCH_MS, orUnknown, STATUS } from './wda-queries.js';
 
 /** The time that WebDriverAgent takes to allow the paste that iOS asks about (FBPasteboard.m). */
 const PASTE_PROMPT_MS = 30_000;
@@ -24,7 +24,9 @@ const PROTECTED_RESOURCES: Partial<Record<Permission, number>> = {
 
 /** UIDevice's: the level is -1 where there is no battery, and states 2 and 3 are charging and full. */
 const batterySchema = z.object({ level: z.number(), state: z.number() });
-const buildSchema = z.object({ build: z.object({ productBundleIdentifier: z.string() }) });
+const runnerIdSchema = z
+  .object({ build: z.object({ productBundleIdentifier: z.string() }) })
+  .transform(({ build }) => `${build.productBundleIdentifier}.xctrunner`);
 
 function unsupported(message: string): ToolError {
   return new ToolError('unsupported', message);
@@ -112,7 +114,7 @@ export class DeviceControls {
     try {
       await this.wda.inSession({ method: place ? 'POST' : 'DELETE', path, body: place, acts: true }, z.unknown());
     } catch (error) {
-      if (!isWebDriverError(error) || !/does not support|not supported/.test(error.detail)) throw error;
+      if (!isIosTooOld(error)) throw error;
       throw unsupported('A location can be simulated from iOS 16.4. Update the phone, or use a simulator.');
     }
   }
@@ -143,7 +145,7 @@ export class DeviceControls {
   }
 
   async save({ kind }: Aspect): Promise<unknown> {
-    if (kind === 'rotation') return orientationOf(this.wda);
+    if (kind === 'rotation') return (await orientationOf(this.wda)) ?? 'portrait';
     return kind === 'clipboard' ? this.readClipboard() : null;
   }
 
@@ -170,9 +172,8 @@ export class DeviceControls {
   /** A phone gives an app in the background an empty clipboard, and no error. */
   private async withRunnerInFront<Result>(action: () => Promise<Result>): Promise<Result> {
     if (this.backend.isSimulator) return action();
-    const runner =
-      this.backend.runnerId?.() ??
-      `${(await this.wda.send(STATUS, buildSchema)).build.productBundleIdentifier}.xctrunner`;
+    const runner = this.backend.runnerId?.() ?? (await orUnknown(this.wda.send(STATUS, runnerIdSchema)));
+    if (!runner) throw unsupported('The clipboard needs the runner in front, and it gives no id. Use type_text.');
     const before = await appInFront(this.wda);
     try {
       if (await this.bringToFront(runner)) return await action();

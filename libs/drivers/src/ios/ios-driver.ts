@@ -1,23 +1,35 @@
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
-import { type Rect, ToolError } from '#contract';
+import { type Point, type Rect, ToolError } from '#contract';
 import { type App, DeviceFault, type Driver, type Gesture, type LaunchOptions } from '#engine';
 import { type Element, readScreen, type Screen, SourceError } from '#screen';
 import { followMjpeg } from '../mjpeg.js';
 import { durationOf, toW3cActions } from '../w3c-actions.js';
-import { isWebDriverError } from '../webdriver-client.js';
+import { isUnknownCommand, isWebDriverError, type Request } from '../webdriver-client.js';
 import { DeviceControls } from './device-controls.js';
 import { KnownApps, SPRINGBOARD } from './known-apps.js';
 import { launchArguments } from './launch-arguments.js';
 import { focusedHandle, handleOf } from './wda-elements.js';
-import { appInFront, ask, LAUNCH_MS } from './wda-queries.js';
+import { appInFront, ask, byFirstKnownRoute, isIosTooOld, LAUNCH_MS } from './wda-queries.js';
 
 /** These two attributes make a read several times slower, so visibility is worked out on the host. */
-const SOURCE_PATH = '/source?format=xml&excluded_attributes=visible,accessible';
+const SOURCE: Request = { method: 'GET', path: '/source?format=xml&excluded_attributes=visible,accessible' };
+const SCREENSHOT: Request = { method: 'GET', path: '/screenshot' };
 /** Letters a second. 60 is WebDriverAgent's own default. */
 const TYPING_FREQUENCY = { fast: 60, careful: 12 };
 const WHEEL_MS = 45_000;
+const LONGEST_TAP_MS = 150;
+/** Before WebDriverAgent 6, the route took an element, and 0 for none. */
+const TAP_PATHS = ['/wda/tap', '/wda/tap/0'];
 
 const rectSchema = z.object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() });
+
+/** Where a gesture lands, if it is one short touch of one finger. */
+function tapOf(gesture: Gesture): Point | undefined {
+  const [stroke, ...others] = gesture.flat();
+  if (!stroke || others.length > 0 || durationOf(gesture) > LONGEST_TAP_MS) return undefined;
+  return stroke.moves.every(({ to }) => isDeepStrictEqual(to, stroke.start)) ? stroke.start : undefined;
+}
 
 /** Drives an iPhone or a simulator through WebDriverAgent. */
 export class IosDriver extends DeviceControls implements Driver {
@@ -39,7 +51,12 @@ export class IosDriver extends DeviceControls implements Driver {
   }
 
   async screenshot(): Promise<Buffer> {
-    return Buffer.from(await this.wda.send({ method: 'GET', path: '/screenshot' }, z.string()), 'base64');
+    const picture = await byFirstKnownRoute(
+      () => this.wda.send(SCREENSHOT, z.unknown()),
+      () => this.wda.inSession(SCREENSHOT, z.unknown()),
+    );
+    if (typeof picture !== 'string' || !picture) throw new ToolError('unsupported', 'Its runner takes no pictures.');
+    return Buffer.from(picture, 'base64');
   }
 
   stream(onFrame: (jpeg: Buffer) => void, signal: AbortSignal): void {
@@ -48,19 +65,18 @@ export class IosDriver extends DeviceControls implements Driver {
   }
 
   async isHittable(element: Element): Promise<boolean | undefined> {
-    try {
-      const handle = await handleOf(this.wda, element);
-      // It is no longer where it was read.
-      if (handle === undefined) return false;
-      return await ask(this.wda, `/element/${handle}/attribute/hittable`, z.boolean());
-    } catch (error) {
-      if (isWebDriverError(error)) return error.error === 'stale element reference' ? false : undefined;
-      throw error;
-    }
+    const handle = await handleOf(this.wda, element);
+    const answer = handle && (await ask(this.wda, `/element/${handle}/attribute/hittable`, z.boolean()));
+    if (typeof answer === 'boolean') return answer;
+    return (await this.hasMoved(element)) ? false : undefined;
   }
 
   async touch(gesture: Gesture): Promise<void> {
-    await this.wda.act('/actions', toW3cActions(gesture), durationOf(gesture));
+    const point = tapOf(gesture);
+    await byFirstKnownRoute(
+      () => this.wda.act('/actions', toW3cActions(gesture), durationOf(gesture)),
+      ...(point ? TAP_PATHS.map((path) => () => this.wda.act(path, point)) : []),
+    );
   }
 
   async press(button: string): Promise<void> {
@@ -70,7 +86,10 @@ export class IosDriver extends DeviceControls implements Driver {
 
   async adjust(element: Element, value: string | number): Promise<void> {
     const handle = await handleOf(this.wda, element);
-    if (handle === undefined) throw new ToolError('stale', 'It moved before it could be set. Try again.');
+    if (handle === undefined) {
+      if (await this.hasMoved(element)) throw new ToolError('stale', 'It moved before it could be set. Try again.');
+      throw new ToolError('unsupported', 'Its runner does not find this control, so it cannot set it. Drag it.');
+    }
     // For a wheel or a slider, this route turns or drags instead of typing (FBElementCommands.m).
     await this.wda.act(`/element/${handle}/value`, { text: String(value) }, WHEEL_MS);
   }
@@ -111,17 +130,32 @@ export class IosDriver extends DeviceControls implements Driver {
     return (await this.wda.act('/wda/apps/terminate', { bundleId })) === true;
   }
 
-  async openUrl(url: string): Promise<void> {
-    await this.wda.act('/url', { url }, LAUNCH_MS);
+  async openUrl(url: string, bundleId?: string): Promise<void> {
+    try {
+      await this.wda.act('/url', { url, bundleId }, LAUNCH_MS);
+    } catch (error) {
+      if (bundleId === undefined || !isIosTooOld(error)) throw error;
+      throw new ToolError('unsupported', 'A link can be kept to one app only from iOS 16.4. Update the phone.');
+    }
+  }
+
+  /** A runner that does not find an element may only be unable to search, so the tree decides. */
+  private async hasMoved({ native }: Element): Promise<boolean> {
+    const { elements } = await this.readTree();
+    return !elements.some((other) => isDeepStrictEqual(other.native, native));
   }
 
   private async readTree(): Promise<Screen> {
     try {
-      return readScreen(await this.wda.inSession({ method: 'GET', path: SOURCE_PATH }, z.string()));
+      const source = await byFirstKnownRoute(
+        () => this.wda.inSession(SOURCE, z.string()),
+        () => this.wda.send(SOURCE, z.string()),
+      );
+      return readScreen(source);
     } catch (error) {
       if (error instanceof SourceError)
         throw new DeviceFault('not_answering', `The phone sent no usable tree. ${error.message}`);
-      if (!isWebDriverError(error)) throw error;
+      if (!isWebDriverError(error) || isUnknownCommand(error)) throw error;
       throw new ToolError('not_answering', 'The app does not answer; it may be frozen. Wait, or use close_app.');
     }
   }

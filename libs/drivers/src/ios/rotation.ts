@@ -14,8 +14,10 @@ const ORIENTATIONS: Record<Orientation, string> = {
   landscape_right: 'UIA_DEVICE_ORIENTATION_LANDSCAPERIGHT',
 };
 
-export async function orientationOf(wda: WebDriverClient): Promise<Orientation> {
-  if ((await ask(wda, '/orientation', z.string().nullish())) !== 'LANDSCAPE') return 'portrait';
+export async function orientationOf(wda: WebDriverClient): Promise<Orientation | undefined> {
+  const answer = await ask(wda, '/orientation', z.string());
+  if (answer === undefined) return undefined;
+  if (answer !== 'LANDSCAPE') return 'portrait';
   // That is the answer for either side. The angle tells them apart (XCUIDevice+FBRotation.m).
   const angles = await ask(wda, '/rotation', z.object({ z: z.number() }));
   return angles?.z === 90 ? 'landscape_right' : 'landscape_left';
