@@ -34,7 +34,7 @@ describe.each(PATH_NAMES)('the driver contract over %s', (path) => {
     expect(rig.phone.log.touches.filter(({ view }) => view?.role === 'switch')).toEqual([]);
   });
 
-  it('holds for scrolling, turning, holding and alerts', async () => {
+  it('holds for scrolling, turning, holding, picking and alerts', async () => {
     await rig.open('lab://recycling');
     await rig.say('scroll', { to: 'target', target: { text: 'Message 30' } });
     await rig.say('tap', { text: 'Message 30' });
@@ -50,7 +50,12 @@ describe.each(PATH_NAMES)('the driver contract over %s', (path) => {
     await rig.say('long_press', { id: 'hold' });
     expect(rig.phone.log.touches).toMatchObject([{ kind: 'long_press', view: { id: 'hold' } }]);
 
-    await rig.open('trailhead://trails');
+    await rig.open('lab://pickers');
+    await rig.say('pick', { id: 'year', value: '1997' });
+    await rig.say('pick', { id: 'volume', value: '20%' });
+    expect(['year', 'volume'].map(rig.valueOf)).toEqual(['1997', '20%']);
+
+    expect((await rig.open('trailhead://trails')).match(/ tab /g)).toHaveLength(4);
     await rig.say('tap', { id: 'nearby' });
     await rig.say('alert', { action: 'dismiss' });
     expect(rig.taps()).toEqual(['nearby', expect.stringMatching(/Don.t allow|deny/i)]);

@@ -37,8 +37,8 @@ const isNear = (a, b) => ['x', 'y', 'width', 'height'].every((side) => Math.abs(
 class Visit {
   refs = new Map();
 
-  constructor(phone, call, random) {
-    Object.assign(this, { phone, call, random });
+  constructor(parts) {
+    Object.assign(this, parts);
   }
 
   controls() {
@@ -127,7 +127,12 @@ class Visit {
     if (tool === 'type_text' && random.chance(0.3)) phone.faults.dropKeys(0.08, random.pick([1, 2, 3, 4, 5]));
     const before = phone.truth();
     const since = phone.log.events.length;
-    const result = await this.call(tool, { target: choice.target, ...args });
+    let result = await this.call(tool, { target: choice.target, ...args });
+    // Android's tree holds only the rows on screen, so the others are reached as the error advises.
+    if (this.followsAdvice && result.text.includes('scroll with to: "target"')) {
+      await this.call('scroll', { to: 'target', target: choice.target });
+      result = await this.call(tool, { target: choice.target, ...args });
+    }
     const happened = phone.log.events.slice(since);
     phone.faults.dropKeys(0);
     const action = { trap, tool, args, ...choice };
@@ -136,7 +141,7 @@ class Visit {
 }
 
 /** `call(tool, args)` answers a ToolResult. Gives a judged record for each action. */
-export async function playTraps({ phone, call, seed, actions, traps = TRAPS }) {
+export async function playTraps({ phone, call, seed, actions, traps = TRAPS, followsAdvice = false }) {
   const random = seeded(seed);
   const records = [];
   for (let visits = seed * 7; records.length < actions; visits++) {
@@ -147,7 +152,7 @@ export async function playTraps({ phone, call, seed, actions, traps = TRAPS }) {
     if (random.chance(0.15) || phone.truth().orientation !== 'portrait') {
       await call('rotate', { to: phone.truth().orientation === 'portrait' ? 'landscape_left' : 'portrait' });
     }
-    const visit = new Visit(phone, call, random);
+    const visit = new Visit({ phone, call, random, followsAdvice });
     for (let count = 0; count < ACTIONS_PER_VISIT && records.length < actions; count++) {
       const record = await visit.act(trap);
       if (record) records.push(record);

@@ -52,15 +52,11 @@ describe.each(BOTH_PATHS)('an Android phone on the %s path', (_, noInstall) => {
     }));
 
   it('sets a slider and turns wheels both ways', () =>
-    withPhone({ noInstall }, async ({ call, driver }) => {
+    withPhone({ noInstall }, async ({ call }) => {
       await call('open_url', { url: 'lab://pickers' });
       expect(await call('pick', { target: { id: 'volume' }, value: '70%' })).toContain('Last hit: volume 70%');
-      const wheels = async () =>
-        (await driver.readScreen()).elements.filter(({ ids }) => ids.includes('numberpicker_input'));
-      const [month, year] = await wheels();
-      await driver.adjust(month, 'May');
-      await driver.adjust(year, '1998');
-      expect((await wheels()).map(({ value }) => value)).toEqual(['May', '1998']);
+      expect(await call('pick', { target: { id: 'month' }, value: 'May' })).toContain('Last hit: month May');
+      expect(await call('pick', { target: { id: 'year' }, value: '1998' })).toContain('Last hit: year 1998');
     }));
 
   it('measures in points as the phone is turned, and gives auto-rotate back', () =>

@@ -81,7 +81,7 @@ export interface Driver {
 
   /** Where the field with the keyboard's focus is, if the phone knows of one. */
   focusedFrame(): Promise<Rect | undefined>;
-  /** Types at the caret. */
+  /** Types at the caret, or where the phone cannot, at the end of the field. */
   type(text: string, pace: 'fast' | 'careful'): Promise<void>;
   /** Deletes characters before the caret. */
   erase(count: number): Promise<void>;

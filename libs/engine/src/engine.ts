@@ -13,14 +13,13 @@ import {
 import { stepTitle } from '#script';
 import { type Answer, answerChanges } from './answering/answer.js';
 import type { Call } from './call.js';
-import { DeviceFault, type Driver } from './driver.js';
-import { Hands, Phone } from './phone.js';
+import { DeviceFault } from './driver.js';
+import { type EngineOptions, Hands, Phone } from './phone.js';
 import { handle } from './scripts/player.js';
 import { replay, type ScriptOutcome } from './scripts/replay.js';
 import { run } from './scripts/run.js';
 import { networkNotice } from './tools/device/network.js';
 import { wordsOf } from './tools/handler.js';
-import type { Workspace } from './workspace.js';
 
 /** After these, the caller's next move depends on what the screen shows by now. */
 const CODES_THAT_SHOW_CHANGES: ErrorCode[] = [
@@ -32,22 +31,14 @@ const CODES_THAT_SHOW_CHANGES: ErrorCode[] = [
   'ambiguous',
 ];
 
-export interface EngineOptions {
-  driver: Driver;
-  workspace: Workspace;
-  /** The only apps that may be seen and touched. Absent means all. */
-  apps?: readonly string[];
-  leaseEnded: AbortSignal;
-}
-
 type ToolCall = Pick<Step, 'tool' | 'args'>;
 
 /** Runs tools and scripts on one phone, for one lease, one at a time. */
 export class Engine {
   private readonly phone: Phone;
 
-  constructor({ driver, workspace, apps, leaseEnded }: EngineOptions) {
-    this.phone = new Phone(driver, workspace, apps, leaseEnded);
+  constructor(options: EngineOptions) {
+    this.phone = new Phone(options);
   }
 
   /** A tool's failure is an answer like any other. Only a fault in Tapyard itself is thrown. */

@@ -1,5 +1,6 @@
 export type { Call } from './call.js';
 export * from './driver.js';
-export { Engine, type EngineOptions } from './engine.js';
+export { Engine } from './engine.js';
+export type { EngineOptions } from './phone.js';
 export type { ScriptOutcome } from './scripts/replay.js';
 export * from './workspace.js';

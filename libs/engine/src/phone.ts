@@ -11,9 +11,24 @@ import { Stream } from './seeing/stream.js';
 import { ScrollTrail } from './touching/scroll-trail.js';
 import type { Workspace } from './workspace.js';
 
+/** Far more than one engine gives out, so that the next one for the same lease never repeats a ref. */
+const REFS_PER_ENGINE = 1_000_000;
+
+export interface EngineOptions {
+  driver: Driver;
+  workspace: Workspace;
+  /** The only apps that may be seen and touched. Absent means all. */
+  apps?: readonly string[];
+  leaseEnded: AbortSignal;
+  /** How many engines have served this lease before, in host processes that have since ended. */
+  restarts?: number;
+}
+
 /** What the engine knows of one phone for the length of one lease. */
 export class Phone {
-  readonly refs = new RefBook();
+  readonly driver: Driver;
+  readonly workspace: Workspace;
+  readonly refs: RefBook;
   readonly trail = new ScrollTrail();
   readonly secrets = new Secrets();
   readonly scope: Scope;
@@ -22,17 +37,15 @@ export class Phone {
   readonly settling: Settling;
   readonly lastAnswer: LastAnswer;
 
-  constructor(
-    readonly driver: Driver,
-    readonly workspace: Workspace,
-    apps: readonly string[] | undefined,
-    leaseEnded: AbortSignal,
-  ) {
+  constructor({ driver, workspace, apps, leaseEnded, restarts = 0 }: EngineOptions) {
+    this.driver = driver;
+    this.workspace = workspace;
+    this.refs = new RefBook(restarts * REFS_PER_ENGINE);
     this.scope = new Scope(apps);
     this.stream = new Stream(driver, leaseEnded);
     this.eyes = new Eyes(driver, this.stream, this.scope);
     this.settling = new Settling(this.eyes, this.stream);
-    this.lastAnswer = new LastAnswer(this.stream);
+    this.lastAnswer = new LastAnswer(this.stream, restarts * REFS_PER_ENGINE);
   }
 
   /** Called before changing an aspect, so that it is put back when the lease ends. */

@@ -20,6 +20,8 @@ export interface Workspace {
   remember(undo: Undo): Promise<void>;
   /** Carries out these undos now, and says how many there were. Once the lease has ended it does nothing. */
   undoNow(what: EarlyUndo): Promise<number>;
+  /** Called before a secure text is typed. Only this engine will know to mask it, so no other may resume the lease. */
+  noteSecret(): Promise<void>;
   /** Whether the phone is someone's own, and must never be wiped. */
   isPersonal(): boolean;
   /** @throws ToolError `not_found` */

@@ -39,7 +39,7 @@ const PATHS = {
 export const PATH_NAMES = Object.keys(PATHS);
 
 /** An engine on a virtual phone, through the production driver. */
-export async function startRig({ apps, path = 'bare WDA', ...options } = {}) {
+export async function startRig({ apps, restarts, path = 'bare WDA', ...options } = {}) {
   const dataDir = mkdtempSync(join(tmpdir(), 'tapyard-rig-'));
   const { virtual, device, others = [] } = await PATHS[path](options, dataDir);
   device.enrol?.({ mode: 'dedicated' });
@@ -50,13 +50,14 @@ export async function startRig({ apps, path = 'bare WDA', ...options } = {}) {
   const pictures = new Map();
   const workspace = {
     remember: async () => {},
+    noteSecret: async () => {},
     readText: (...args) => ocr.read(...args),
     async savePicture(jpeg) {
       pictures.set(`${pictures.size}.jpg`, jpeg);
       return `${pictures.size - 1}.jpg`;
     },
   };
-  const engine = new Engine({ driver: device.driver, workspace, apps, leaseEnded: ended.signal });
+  const engine = new Engine({ driver: device.driver, workspace, apps, restarts, leaseEnded: ended.signal });
   const { phone } = virtual;
 
   const call = (tool, args = {}, changes = {}) =>

@@ -1,4 +1,4 @@
-import { refOf, useRig } from './rig.js';
+import { refOf, startRig, useRig } from './rig.js';
 
 const rig = useRig();
 
@@ -121,6 +121,17 @@ describe('doubt is an error, and nothing is touched', () => {
     rig.phone.log.clear();
     expect((await rig.call('tap', { x: '50%', y: '55%' })).code).toBe('stale');
     expect(rig.taps()).toEqual([]);
+  });
+
+  it('for a ref that was given before the host restarted', async () => {
+    const resumed = await startRig({ restarts: 1 });
+    try {
+      await resumed.open('lab://container');
+      expect((await resumed.call('tap', { ref: 'e2' })).code).toBe('stale');
+      expect(resumed.taps()).toEqual([]);
+    } finally {
+      await resumed.close();
+    }
   });
 
   it('in a dry run, which does not even scroll', async () => {

@@ -70,3 +70,12 @@ test('a surface is blind only where nothing is listed over it', () => {
   expect(over(100, 300, 500, 700)).toBeUndefined();
   expect(over(700)).toEqual({ reason: 'empty', frame: { x: 0, y: 0, width: 390, height: 700 } });
 });
+
+test('a thin heads-up window is a banner, and a status bar is chrome however much of a turned screen it takes', () => {
+  const system = (frame, ...children) => android('FrameLayout', frame, { package: 'com.android.systemui' }, children);
+  const app = android('FrameLayout', FULL, { package: 'com.example.shop' }, press('Edit', [300, 10, 80, 44]));
+  const row = android('FrameLayout', [0, 0, 390, 60], { id: 'expandableNotificationRow', clickable: true });
+  expect(named(read(hierarchy(app, system([0, 0, 390, 60], row))), 'Edit').sight).toBe('under_banner');
+  const bar = system([0, 0, 390, 70], android('TextView', [10, 10, 60, 20], '9:41'));
+  expect(read(hierarchy(app, bar)).app.id).toBe('com.example.shop');
+});

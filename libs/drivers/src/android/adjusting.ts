@@ -8,7 +8,8 @@ type Hands = Pick<Driver, 'readScreen' | 'touch'>;
 const PRESS_MS = 40;
 /** A SeekBar's track stops this far short of its frame, to leave room for the thumb. */
 const TRACK_PADDING = 16;
-const WHEEL_INPUT = 'numberpicker_input';
+/** A NumberPicker's dividers are 24 dp either side of its middle, and a touch beyond one turns it by one. */
+const WHEEL_STEP = 36;
 const STEP_MS = 1000;
 const POLL_MS = 50;
 const WHEEL_MS = 45_000;
@@ -30,18 +31,16 @@ async function wheelValue(hands: Hands, middle: Point): Promise<string> {
   );
   if (!wheel)
     throw new ToolError('stale', `The wheel ${alert ? 'was covered' : 'went away'} while it was being turned.`);
-  return wheel.value ?? wheel.texts[0] ?? '';
+  return wheel.value ?? '';
 }
 
-function isWheel({ native, ids }: Element): boolean {
-  return native.type.endsWith('NumberPicker') || ids.includes(WHEEL_INPUT);
+function isWheel({ native }: Element): boolean {
+  return native.type.endsWith('NumberPicker');
 }
 
-/** A NumberPicker shows three rows, and a touch on the upper or lower one turns it by one. */
-async function step(hands: Hands, { frame, native }: Element, from: string, direction: number): Promise<string> {
+async function step(hands: Hands, { frame }: Element, from: string, direction: number): Promise<string> {
   const middle = centre(frame);
-  const rowHeight = native.type.endsWith('NumberPicker') ? frame.height / 3 : frame.height;
-  await tap(hands, { x: middle.x, y: middle.y + direction * rowHeight });
+  await tap(hands, { x: middle.x, y: middle.y + direction * WHEEL_STEP });
   const deadline = performance.now() + STEP_MS;
   for (;;) {
     const value = await wheelValue(hands, middle);

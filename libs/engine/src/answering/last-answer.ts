@@ -20,9 +20,11 @@ export class LastAnswer {
   screenshot?: Frame;
   /** What the newest reading of the picture found, and that picture. */
   items?: { list: PictureItem[]; screenshot: Frame };
-  private itemsNumbered = 0;
 
-  constructor(private readonly stream: Stream) {}
+  constructor(
+    private readonly stream: Stream,
+    private itemsNumbered: number,
+  ) {}
 
   record(screen: Screen, screenshot?: Buffer): void {
     this.screen = screen;

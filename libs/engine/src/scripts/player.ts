@@ -26,6 +26,7 @@ export function playerFor(phone: Phone, call: Call): Player {
       call.signal.throwIfAborted();
       const perform = async (): Promise<string> => wordsOf(await handle(step.optional ? hastyHands : hands, step));
       if (!step.secure || typeof step.args.text !== 'string') return perform();
+      await phone.workspace.noteSecret();
       phone.secrets.add(step.args.text);
       const before = await hands.screen();
       return perform().finally(() => phone.secrets.addGains(before, phone.eyes.latest));

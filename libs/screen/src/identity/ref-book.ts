@@ -18,7 +18,9 @@ export class RefBook {
   /** Newest first. */
   private sightings: Sighting[] = [];
   private readonly refs = new WeakMap<Element, string>();
-  private issued = 0;
+
+  /** Refs are numbered from after `issued`. */
+  constructor(private issued = 0) {}
 
   /** Call with every screen that an answer is built from, before building it. */
   observe(screen: Screen): void {

@@ -22,8 +22,8 @@ const ALERT_ID = /^(parentPanel|alertTitle|grant_dialog|permission_message|aerr_
 const LOCK_ID = /^(keyguard_(status_view|bottom_area|root_view|indication_area|host_view|pin_view)|lock_icon(_view)?)$/;
 const PASSCODE_ID = /^(pinEntry|passwordEntry|lockPassword|lockPattern(View)?)$/;
 const BIOMETRICS_ID = /^biometric_(icon|prompt\w*|scrollview)$/;
-/** The status and navigation bars are thinner than this share of the screen. */
-const SYSTEM_BAR_SHARE = 0.08;
+/** In dp. The status and navigation bars are thinner than this, however the phone is turned. */
+const THICKEST_SYSTEM_BAR = 72;
 
 function withId(node: Node, pattern: RegExp): Node | undefined {
   return findNode(node, ({ id, frame }) => id !== undefined && area(frame) > 0 && pattern.test(id));
@@ -77,14 +77,15 @@ function markOverlay({ node, app }: Window, bounds: Rect, hasCompany: boolean): 
     if (panel) node.frame = fromEdges(0, panel.frame.y, bounds.width, Math.max(bottom(node.frame), bounds.height));
     return true;
   }
-  if (area(node.frame) < area(bounds) * SYSTEM_BAR_SHARE && (app === SYSTEM_UI || withId(node, /^navbuttons_view$/))) {
-    node.part = 'chrome';
-    return true;
-  }
   const isShade = withId(node, /^(quick_settings_panel|quick_qs_panel)$/) ?? withId(node, LOCK_ID);
   const notification = app === SYSTEM_UI && !isShade ? withId(node, /^expandableNotificationRow$/) : undefined;
-  if (!notification) return false;
-  notification.part = 'banner';
-  node.children = notification === node ? node.children : [notification];
+  if (notification) {
+    notification.part = 'banner';
+    node.children = notification === node ? node.children : [notification];
+    return true;
+  }
+  const isThin = Math.min(node.frame.width, node.frame.height) < THICKEST_SYSTEM_BAR;
+  if (!isThin || (app !== SYSTEM_UI && !withId(node, /^navbuttons_view$/))) return false;
+  node.part = 'chrome';
   return true;
 }

@@ -143,11 +143,24 @@ function toNode(raw: RawNode, scale: number, inWeb: boolean): Node {
   readContent(node, attributes);
   if (!node.role && !node.part && node.text) node.role = 'text';
   if (!node.role && node.label && children.length === 0 && !isList) node.role = 'text';
+  readWheel(node);
   if (ADAPTER_VIEW.test(type) && !inWeb) children.forEach(markAdapterRow);
   if (node.scrolls) children.forEach((child) => markRow(child, node.frame));
-  if (children.some((child) => child.role === 'tab' && child.selected)) children.forEach(markTab);
+  // Selection is handed down to a tab's icon and caption, which are no tabs of their own.
+  if (node.role === 'tab') children.forEach(unmarkTab);
+  else if (children.some((child) => child.role === 'tab' && child.selected)) children.forEach(markTab);
   if (type.endsWith('DrawerLayout')) children.slice(1).forEach((child) => markDrawer(child, node.frame));
   return node;
+}
+
+/** A NumberPicker shows its value as an input, between a button for each neighbouring value. */
+function readWheel(node: Node): void {
+  const input = node.children.find(({ id }) => id === 'numberpicker_input');
+  if (!input) return;
+  node.role = 'picker';
+  node.value = input.value;
+  node.scrolls = undefined;
+  node.children = node.children.filter((child) => child !== input);
 }
 
 function partOf({ type, id, label, frame, children }: Node): Part | undefined {
@@ -217,6 +230,10 @@ function markAdapterRow(row: Node): void {
 function markRow(row: Node, list: Rect): void {
   const isLayout = row.role === 'button' && row.children.length > 0 && !row.type.endsWith('Button');
   if (isLayout && row.frame.width > list.width * 0.9) row.role = 'cell';
+}
+
+function unmarkTab(node: Node): void {
+  if (node.role === 'tab') node.role = undefined;
 }
 
 function markTab(node: Node): void {
