@@ -32,7 +32,7 @@ async function addTestChain(file) {
 if (words[0] === 'image') {
   // It exits with 0 either way.
   if (err) log('ERROR', 'error mounting image', { err });
-  else log('INFO', 'success mounting image');
+  else log('INFO', words[1] === 'list' ? 'image signature' : 'success mounting image');
 } else if (words[0] === 'tunnel') {
   createServer((_request, response) => response.end('{}')).listen(Number(GO_IOS_AGENT_PORT), '127.0.0.1');
 } else if (words[0] === 'runwda') {

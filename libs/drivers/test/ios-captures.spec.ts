@@ -4,9 +4,10 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { build, parse } from 'plist';
+import { until } from '../../../test/support/shell.js';
 import { syslogReader } from '../src/ios/diagnostics.js';
 import { discoverIphones, iosDiagnosticsOf } from '../src/ios/index.js';
-import { until, withRig } from './ios-rig.js';
+import { withRig } from './ios-rig.js';
 
 const captures = process.env.TAPYARD_CAPTURES;
 const capture = (name) => readFileSync(join(captures, 'ios', name));

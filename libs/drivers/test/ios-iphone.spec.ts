@@ -1,10 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { until } from '../../../test/support/shell.js';
 import { startVirtualUsbmuxd } from '../../virtual-phone/src/iphone/index.js';
 import { attachBareWda, discoverIphones, iosDiagnosticsOf } from '../src/ios/index.js';
 import { usbmuxdAddress } from '../src/ios/iphone/usbmuxd.js';
-import { changes, DEDICATED, HEALTHY, tapAt, TRAILHEAD, until, withRig } from './ios-rig.js';
+import { changes, DEDICATED, HEALTHY, tapAt, TRAILHEAD, withRig } from './ios-rig.js';
 
 const NOTES = { CFBundleIdentifier: 'com.example.notes', CFBundleName: 'Notes & 📝' };
 const unsupported = (words) => ({ code: 'unsupported', message: expect.stringContaining(words) });

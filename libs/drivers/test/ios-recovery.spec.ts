@@ -1,17 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import {
-  changes,
-  DEDICATED,
-  HEALTHY,
-  isAlive,
-  realGoIos,
-  RUNNER,
-  sideBySide,
-  tapAt,
-  TRAILHEAD,
-  until,
-} from './ios-rig.js';
+import { until } from '../../../test/support/shell.js';
+import { changes, DEDICATED, HEALTHY, isAlive, realGoIos, RUNNER, sideBySide, tapAt, TRAILHEAD } from './ios-rig.js';
 
 const unhealthy = (words) => ({ healthy: false, reason: expect.stringMatching(words) });
 const becomesHealthy = (device) => until(async () => (await device.probe('full')).healthy);
@@ -85,6 +75,7 @@ spec('nothing is installed or started before enrolment, and then all of it, in o
   expect(rig.calls.map(({ args }) => args.join(' '))).toEqual([
     'devmode get',
     'image mount --path=/images/own',
+    'image list',
     'tunnel start --userspace',
     `runwda --bundleid=${RUNNER} --testrunnerbundleid=${RUNNER} --xctestconfig=WebDriverAgentRunner.xctest ` +
       '--env=USE_PORT=8100 --env=MJPEG_SERVER_PORT=9100 --env=USE_IP=127.0.0.1',
@@ -107,19 +98,21 @@ spec('an untrusted phone says what to tap, and is paired once it is enrolled', a
 });
 
 spec('each obstacle comes with its remedy', async (rig) => {
-  const names = ['Off', 'Image', 'Tunnel', 'Unsigned'];
+  const names = ['Off', 'Image', 'Tunnel', 'Unsigned', 'Refusing'];
   const phones = names.map((name) => ({ name, runner: 'absent', developerMode: name !== 'Off' }));
   const { iphones, devices } = await rig.plugIn(...phones);
-  const udids = iphones.slice(0, 3).map(({ udid }) => udid);
+  const udids = iphones.toSpliced(3, 1).map(({ udid }) => udid);
   await rig.setUp({ udids });
   rig.script(iphones[1], { imageError: 'DeviceLocked' });
   rig.script(iphones[2], { tunnelError: 'context deadline exceeded' });
+  rig.script(iphones[4], { refusesImage: true });
   for (const device of devices) device.enrol(DEDICATED);
   expect(await Promise.all(devices.map((device) => device.probe('full')))).toEqual([
     unhealthy(/Developer Mode is off.*Privacy & Security/),
     unhealthy(/disk image.*DeviceLocked.*Unlock it/),
     unhealthy(/No tunnel.*context deadline exceeded/),
     unhealthy(/not signed for this phone.*tapyard setup/),
+    unhealthy(/disk image.*did not take it/),
   ]);
   await rig.setUp({ expiresAt: '2020-05-01T00:00:00Z' });
   await until(async () => /signing ended on 2020-05-01/.test((await devices[3].probe('full')).reason));

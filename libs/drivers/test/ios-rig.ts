@@ -3,10 +3,10 @@ import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'no
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { buildBinary } from 'plist';
 import yazl from 'yazl';
+import { until } from '../../../test/support/shell.js';
 import { startVirtualIphone, startVirtualUsbmuxd } from '../../virtual-phone/src/iphone/index.js';
 import { discoverIphones, findGoIos, writeRunnerRecord } from '../src/ios/index.js';
 
@@ -19,16 +19,6 @@ export const realGoIos = findGoIos({});
 export const besideSpecs = (name) => fileURLToPath(new URL(name, import.meta.url));
 export const tapAt = (x, y) => [[{ start: { x, y }, moves: [{ to: { x, y }, ms: 20 }] }]];
 export const changes = ({ phone }, change) => phone.log.ofType('device').filter((event) => event.change === change);
-
-export async function until(check) {
-  const deadline = Date.now() + 90_000;
-  for (;;) {
-    const found = await check();
-    if (found) return found;
-    if (Date.now() > deadline) throw new Error(`It never came true: ${check}`);
-    await sleep(25);
-  }
-}
 
 export function isAlive(pid) {
   try {

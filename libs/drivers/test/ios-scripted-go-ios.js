@@ -28,14 +28,18 @@ async function hasTunnel() {
 }
 
 function real() {
-  process.exit(spawnSync(REAL_GO_IOS, args, { stdio: 'inherit' }).status);
+  // Every command asks its agent for /health.
+  const env = { ...process.env, GO_IOS_AGENT_PORT: new URL(script.controlUrl).port };
+  process.exit(spawnSync(REAL_GO_IOS, args, { env, stdio: 'inherit' }).status);
 }
 
 const commands = {
   pair: real,
   devmode: real,
   image() {
-    if (script.imageError) log('ERROR', 'error mounting image', { udid, err: script.imageError });
+    if (script.hasMounter) real();
+    else if (args[1] === 'list') log('INFO', script.refusesImage ? 'none' : 'image signature');
+    else if (script.imageError) log('ERROR', 'error mounting image', { udid, err: script.imageError });
     else log('INFO', 'success mounting image', { udid });
   },
   tunnel() {

@@ -3,8 +3,9 @@ import { cpSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:f
 import { createServer } from 'node:http';
 import { basename, join } from 'node:path';
 import { json } from 'node:stream/consumers';
+import { until } from '../../../test/support/shell.js';
 import { discoverSimulators, iosDiagnosticsOf, simulatorRunnerApp } from '../src/ios/index.js';
-import { besideSpecs, DEDICATED, HEALTHY, sideBySide, tapAt, until } from './ios-rig.js';
+import { besideSpecs, DEDICATED, HEALTHY, sideBySide, tapAt } from './ios-rig.js';
 
 const RUNTIME = 'com.apple.CoreSimulator.SimRuntime';
 const RUNNER = 'com.facebook.WebDriverAgentRunner.xctrunner';
@@ -33,6 +34,7 @@ async function mac(rig, { env = {}, states = { A: 'Shutdown', B: 'Shutdown' }, h
     calls: [],
     phones: {},
     launches: [],
+    refusals: 0,
     clipboard: '',
     installed: join(rig.folder, 'kept', 'A.app'),
   };
@@ -63,6 +65,7 @@ async function mac(rig, { env = {}, states = { A: 'Shutdown', B: 'Shutdown' }, h
       states[udid] = 'Shutdown';
     },
     async launch([, udid], { childEnv }) {
+      if (state.refusals-- > 0) return { code: 1, stderr: 'The request was denied by service delegate' };
       state.launches.push(childEnv);
       const ports = { port: +childEnv.SIMCTL_CHILD_USE_PORT, mjpegPort: +childEnv.SIMCTL_CHILD_MJPEG_SERVER_PORT };
       state.phones[udid] = await rig.phone({ name: udid, ...ports });
@@ -154,6 +157,14 @@ spec('a crashed runner is relaunched, and an idle simulator is shut down until t
   expect(states.A).toBe('Shutdown');
   await a.boot();
   expect(await a.driver.status()).toMatchObject({ locked: false });
+});
+
+spec('a launch that a freshly booted simulator refuses is tried again', async (rig) => {
+  const state = await mac(rig);
+  state.refusals = 1;
+  state.a.enrol(DEDICATED);
+  await state.a.boot();
+  expect(state.calls.filter((call) => call.startsWith('launch'))).toHaveLength(2);
 });
 
 spec('device tools go through simctl', async (rig) => {

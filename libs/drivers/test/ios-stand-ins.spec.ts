@@ -26,7 +26,7 @@ const TAP = [[{ start: { x: 5, y: 6 }, moves: [{ to: { x: 5, y: 6 }, ms: 40 }] }
 const GO = { target: { text: 'Go' } };
 
 const closing = [];
-afterEach(() => Promise.all(closing.splice(0).map((close) => close())));
+afterAll(() => Promise.all(closing.map((close) => close())));
 
 /** Serves a still tree and the few routes that every stand-in has. `others` answers the rest. */
 async function standIn(routes = {}, others = refusal(404, 'unknown command')) {
@@ -64,7 +64,7 @@ async function standIn(routes = {}, others = refusal(404, 'unknown command')) {
   };
 }
 
-it.each([
+it.concurrent.each([
   ['unknown command', refusal(404, 'unknown command')],
   ['unknown method', refusal(405, 'unknown method')],
   ['a plain 404', [404, 'Not Found']],

@@ -3,9 +3,9 @@ import { createRequire } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
 import { z } from 'zod';
 import { findOnPath, Program } from './programs/program.js';
+import { needsDeveloperMode } from './versions.js';
 
 const USUAL_TIMEOUT_MS = 30_000;
-const IMAGE_MS = 300_000;
 
 /** go-ios logs JSON lines to standard error, with the cause under either name (cli_setup.go, main.go). */
 const logLineSchema = z.object({
@@ -13,9 +13,13 @@ const logLineSchema = z.object({
   msg: z.string(),
   err: z.string().optional().catch(undefined),
   error: z.string().optional().catch(undefined),
+  image: z.string().optional().catch(undefined),
 });
 
-export class GoIosError extends Error {}
+export class GoIosError extends Error {
+  /** The disk image that it failed on, from go-ios's own folder. */
+  image?: string;
+}
 
 function parseJson(line: string): unknown {
   try {
@@ -43,9 +47,13 @@ export function findGoIos(env: NodeJS.ProcessEnv): string | undefined {
   return env.TAPYARD_GO_IOS ? resolve(env.TAPYARD_GO_IOS) : (packagedBinary(name) ?? findOnPath(name, env));
 }
 
+function entriesOf(log: string[]): (z.infer<typeof logLineSchema> | undefined)[] {
+  return log.map((line) => logLineSchema.safeParse(parseJson(line)).data);
+}
+
 /** The last thing that go-ios complained of at this level, or else the first line that is not its log's. */
 export function complaintIn(log: string[], level: 'ERROR' | 'WARN' = 'ERROR'): string {
-  const lines = log.map((line) => logLineSchema.safeParse(parseJson(line)).data);
+  const lines = entriesOf(log);
   const last = lines.findLast((line) => line?.level === level);
   if (last) return [last.msg, last.err ?? last.error].filter(Boolean).join(': ');
   return log.find((line, index) => line.trim() && !lines[index]) ?? 'it gave no reason';
@@ -69,7 +77,12 @@ export interface GoIosCall {
 
 /** go-ios, bound to one phone. */
 export class GoIos {
-  constructor(private readonly options: GoIosOptions) {}
+  /** Where it runs, and writes keys and disk images. */
+  readonly folder: string;
+
+  constructor(private readonly options: GoIosOptions) {
+    this.folder = join(options.dataDir, 'ios', 'go-ios');
+  }
 
   /** Gives the last line that it printed, as JSON; undefined if that is none. Fails with a `GoIosError`. */
   async run(args: string[], call: GoIosCall = {}): Promise<unknown> {
@@ -79,7 +92,10 @@ export class GoIos {
     const { code, output, timedOut } = await program.finish(timeoutMs, signal);
     if (timedOut) throw new GoIosError(`ios ${args[0]} did not end within ${Math.round(timeoutMs / 1000)} s`);
     const lacksSuccess = success !== undefined && !program.log.some((line) => line.includes(success));
-    if (code !== 0 || lacksSuccess) throw new GoIosError(complaintIn(program.log));
+    if (code !== 0 || lacksSuccess) {
+      const image = entriesOf(program.log).findLast((entry) => entry?.image)?.image;
+      throw Object.assign(new GoIosError(complaintIn(program.log)), { image });
+    }
     return parseJson(output.trim().split('\n').at(-1) ?? '');
   }
 
@@ -89,29 +105,22 @@ export class GoIos {
   }
 
   /** `devmode get` also says false when it could not ask (cmd_device_management.go). */
-  async hasDeveloperMode(signal?: AbortSignal): Promise<boolean> {
+  async allowsDevelopment(version: string, signal?: AbortSignal): Promise<boolean> {
+    if (!needsDeveloperMode(version)) return true;
     const answer = await this.run(['devmode', 'get'], { signal });
     return z.object({ DeveloperModeEnabled: z.literal(true) }).safeParse(answer).success;
   }
 
-  /** Mounts the developer disk image unless one is mounted. Without a path, go-ios downloads one and keeps it. */
-  async mountDiskImage(path?: string, signal?: AbortSignal): Promise<void> {
-    const args = path === undefined ? ['image', 'auto'] : ['image', 'mount', `--path=${path}`];
-    await this.run(args, { timeoutMs: IMAGE_MS, success: 'success mounting image', signal });
-  }
-
   /** With port 0, a command finds no agent, and so never somebody else's. */
   private spawn(args: string[], agentPort = 0): Program {
-    const { dataDir, env, udid } = this.options;
+    const { env, udid } = this.options;
     const file = findGoIos(env);
     if (!file) throw new GoIosError('go-ios was not found. Install it, and name its binary in TAPYARD_GO_IOS');
-    // It writes keys and disk images into its working folder.
-    const cwd = join(dataDir, 'ios', 'go-ios');
-    mkdirSync(cwd, { recursive: true, mode: 0o700 });
+    mkdirSync(this.folder, { recursive: true, mode: 0o700 });
     return new Program({
       file,
       args: [...args, `--udid=${udid}`],
-      cwd,
+      cwd: this.folder,
       env: {
         ...env,
         GO_IOS_AGENT_HOST: '127.0.0.1',

@@ -2,12 +2,15 @@ import { mkdir, readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
+import { sameUdid } from './udid.js';
 
 const runnerRecordSchema = z.object({
   /** Of the signed runner app, as it is installed: usually with `.xctrunner` at its end. */
   bundleId: z.string().min(1),
   /** The signed IPA's absolute path. */
   ipa: z.string().min(1),
+  /** A mark of its code and certificate. The profile is left out, so that adding a phone does not disturb the others. */
+  build: z.string().optional(),
   /** When its profile or certificate ends, whichever is first. */
   expiresAt: z.iso.datetime({ offset: true }),
   /** The phones that its profile names. Empty for a profile that serves every phone. */
@@ -49,8 +52,6 @@ export async function writeRunnerRecord(dataDir: string, record: RunnerRecord): 
   await writeFileAtomic(path, `${JSON.stringify(runnerRecordSchema.parse(record), undefined, 2)}\n`);
 }
 
-/** usbmuxd on Linux may leave out a UDID's hyphen, and Apple's portal may change its case. */
 export function isSignedFor({ udids }: RunnerRecord, udid: string): boolean {
-  const plain = (id: string): string => id.replaceAll('-', '').toLowerCase();
-  return udids.length === 0 || udids.some((listed) => plain(listed) === plain(udid));
+  return udids.length === 0 || udids.some((listed) => sameUdid(listed, udid));
 }

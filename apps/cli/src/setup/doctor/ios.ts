@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { attachedIphones, day, DEVELOPER_MODE_STEPS, endsSoon, findGoIos, GO_IOS_REMEDY, hasEnded } from '#ios-setup';
-import { goIosVersion, isSignedFor, Phone, readInstallations, readRunnerRecord, readSigning } from '#ios-setup';
+import { goIosVersion, isSignedFor, Phone, readRunnerRecord, readSigning } from '#ios-setup';
 import { type RunnerRecord, type SetupContext, USBMUXD_REMEDY, versionProblem } from '#ios-setup';
 import { commandFor, type HostFolder } from '../host-folder.js';
 import { failure, type Finding, guarded, missing, ok, warning } from './finding.js';
@@ -79,9 +79,9 @@ export class IosChecks {
     const phone = new Phone(this.context, udid);
     const facts = await phone.facts();
     if (!facts) return failure(check, 'It does not trust this computer.', setup);
-    const problem = versionProblem(facts);
+    const problem = versionProblem(facts.version);
     if (problem) return failure(check, `${facts.name} needs a newer iOS.`, problem);
-    if (!(await phone.allowsDevelopment(facts))) {
+    if (!(await phone.goIos.allowsDevelopment(facts.version))) {
       return failure(
         check,
         `${facts.name} has Developer Mode off.`,
@@ -91,9 +91,9 @@ export class IosChecks {
     if (!record) return failure(check, `${facts.name} has not been set up.`, setup);
     if (!isSignedFor(record, udid)) return failure(check, `${facts.name} is not in the profile.`, setup);
 
-    const installation = (await readInstallations(this.context.dataDir))[udid];
     if ((await phone.holderOf(record.bundleId)) !== 'runner') {
-      return failure(check, `${facts.name} does not have the runner.`, installation ? this.fix : setup);
+      const remedy = (await phone.installation.isSetUp()) ? this.fix : setup;
+      return failure(check, `${facts.name} does not have the runner.`, remedy);
     }
     return ok(
       check,

@@ -1,5 +1,5 @@
 import type { Device } from '#contract';
-import { attachedIphones, chooseSigning, listsPhone, PhoneSetup, readInstallations, readSigning } from '#ios-setup';
+import { attachedIphones, chooseSigning, listsPhone, Phone, PhoneSetup, readSigning } from '#ios-setup';
 import { type SetupContext, signRunner } from '#ios-setup';
 import { obtainRunner } from '../wda-release.js';
 import { type Finding, guarded, warning } from './finding.js';
@@ -9,9 +9,10 @@ export async function repairIphones(context: SetupContext, farmDevices: Device[]
   const { dataDir, env } = context;
   const earlier = await readSigning(dataDir);
   if (!earlier) return [];
-  const installations = await readInstallations(dataDir);
-  const attached = (await attachedIphones(env)) ?? [];
-  const udids = attached.filter((udid) => udid in installations && listsPhone(earlier.profile, udid));
+  const udids: string[] = [];
+  for (const udid of (await attachedIphones(env)) ?? []) {
+    if (listsPhone(earlier.profile, udid) && (await new Phone(context, udid).installation.isSetUp())) udids.push(udid);
+  }
   // go-ios signs only while a phone is attached.
   if (!udids[0]) return [];
 

@@ -6,6 +6,8 @@ import { complaintIn, type GoIos } from '../go-ios.js';
 import { type PortPair, reservePortPair } from '../ports.js';
 import type { Program } from '../programs/program.js';
 import type { RunnerRecord } from '../runner-record.js';
+import { needsTunnel, versionProblem } from '../versions.js';
+import { mountDiskImage } from './disk-image.js';
 
 const READY_MS = 30_000;
 const POLL_MS = 100;
@@ -16,10 +18,6 @@ const NETWORK_PROFILES: Record<Exclude<NetworkMode, 'normal'>, string> = {
   '3g': 'SlowNetwork3GGood',
   lossy: 'SlowNetworkVeryBadNetwork',
 };
-
-function isAtLeast(version: string, wanted: string): boolean {
-  return version.localeCompare(wanted, 'en', { numeric: true }) >= 0;
-}
 
 function hasLogged(program: Program, message: string): boolean {
   return program.log.some((line) => line.includes(message));
@@ -76,6 +74,10 @@ export class DeveloperServices {
     }
   }
 
+  get version(): string {
+    return this.facts.osVersion ?? '';
+  }
+
   get holdsCondition(): boolean {
     return this.condition?.hasEnded === false;
   }
@@ -90,20 +92,19 @@ export class DeveloperServices {
   }
 
   private async prepareNow({ diskImage }: RunnerRecord, signal: AbortSignal): Promise<void> {
-    const version = this.facts.osVersion ?? '';
-    const needsTunnel = isAtLeast(version, '17');
-    // ios/tunnel/tunnel_api.go
-    if (needsTunnel && !isAtLeast(version, '17.4.1')) {
-      throw new Error(`go-ios needs root for iOS ${version}. Update the phone to iOS 17.4.1 or later.`);
-    }
-    if (isAtLeast(version, '16') && !(await this.goIos.hasDeveloperMode(signal))) {
+    // A tunnel is opened last, and does not outlast a restart of the phone.
+    if (await this.hasTunnel()) return;
+    const { version } = this;
+    const problem = versionProblem(version);
+    if (problem) throw new Error(problem);
+    if (!(await this.goIos.allowsDevelopment(version, signal))) {
       throw new Error('Developer Mode is off. Turn it on in Settings > Privacy & Security, or run `tapyard setup`.');
     }
-    await this.goIos.mountDiskImage(diskImage, signal).catch((error: Error) => {
-      const remedy = 'Unlock it, and check that this computer is online; or run `tapyard setup`.';
+    await mountDiskImage(this.goIos, diskImage, signal).catch((error: Error) => {
+      const remedy = 'Unlock it, and check that this computer is online; or give one to `tapyard setup --disk-image`.';
       throw new Error(`Its developer disk image could not be mounted (${error.message}). ${remedy}`);
     });
-    if (!needsTunnel || (await this.hasTunnel())) return;
+    if (!needsTunnel(version)) return;
     await this.openTunnel(signal).catch(async (error: Error) => {
       await this.closeTunnel();
       throw new Error(`No tunnel to it could be opened (${error.message}). Unlock it, and plug it in again.`);

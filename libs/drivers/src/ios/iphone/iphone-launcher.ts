@@ -1,11 +1,11 @@
-import { mkdir, readFile, stat, writeFile } from 'node:fs/promises';
 import type { Socket } from 'node:net';
-import { dirname, join } from 'node:path';
 import { type NetworkMode, ToolError } from '#contract';
 import { complaintIn } from '../go-ios.js';
+import { Installation } from '../installation.js';
 import type { Program } from '../programs/program.js';
 import { isSignedFor, readRunnerRecord, type RunnerRecord } from '../runner-record.js';
 import type { Launcher } from '../supervisor.js';
+import { needsTunnel } from '../versions.js';
 import type { DeveloperServices } from './developer-services.js';
 import type { Installer } from './installer.js';
 import type { Usbmuxd } from './usbmuxd.js';
@@ -13,6 +13,8 @@ import type { Usbmuxd } from './usbmuxd.js';
 const WDA_PORT = 8100;
 export const MJPEG_PORT = 9100;
 const RUN_SETUP = 'Run `tapyard setup`.';
+/** go-ios's CHANGELOG.md, 1.3.0 */
+const OLD_IOS_HINT = 'before iOS 17 it may need go-ios 1.3.0 or later, named in TAPYARD_GO_IOS';
 
 interface Parts {
   udid: string;
@@ -59,7 +61,7 @@ export class IphoneLauncher implements Launcher {
       '--xctestconfig=WebDriverAgentRunner.xctest',
       `--env=USE_PORT=${WDA_PORT}`,
       `--env=MJPEG_SERVER_PORT=${MJPEG_PORT}`,
-      // It has no password, and would otherwise take commands from anyone on the phone's Wi-Fi.
+      // It has no password, and would otherwise obey anyone on the phone's Wi-Fi. usbmuxd arrives on loopback.
       '--env=USE_IP=127.0.0.1',
     ]);
     this.runner = { program, bundleId };
@@ -67,7 +69,9 @@ export class IphoneLauncher implements Launcher {
   }
 
   failure(): string | undefined {
-    return this.runner?.program.hasEnded ? complaintIn(this.runner.program.log) : undefined;
+    if (!this.runner?.program.hasEnded) return undefined;
+    const complaint = complaintIn(this.runner.program.log);
+    return needsTunnel(this.parts.services.version) ? complaint : `${complaint}; ${OLD_IOS_HINT}`;
   }
 
   async giveUp(): Promise<string> {
@@ -112,17 +116,14 @@ export class IphoneLauncher implements Launcher {
     return record;
   }
 
-  /** A runner that was signed again looks the same in the phone's list, so the host notes which file it installed. */
-  private async install({ ipa, bundleId, expiresAt }: RunnerRecord): Promise<void> {
+  private async install(record: RunnerRecord): Promise<void> {
     const { dataDir, udid, installer } = this.parts;
-    const note = join(dataDir, 'ios', 'installed', udid);
+    const { ipa, bundleId, build, expiresAt } = record;
+    const installation = new Installation(dataDir, udid);
     try {
-      const edition = `${expiresAt} ${(await stat(ipa)).mtimeMs}`;
-      const isCurrent = (await readFile(note, 'utf8').catch(() => '')) === edition;
-      if (isCurrent && (await installer.list()).some(({ id }) => id === bundleId)) return;
+      if ((await installation.isOf(record)) && (await installer.list()).some(({ id }) => id === bundleId)) return;
       await installer.put(ipa);
-      await mkdir(dirname(note), { recursive: true });
-      await writeFile(note, edition);
+      await installation.note({ build, expiresAt });
     } catch (error) {
       throw new Error(`Its runner could not be installed (${(error as Error).message}). ${RUN_SETUP}`, {
         cause: error,

@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { GoIosError } from '../go-ios.js';
-import { noteInstallation, readInstallations } from './installations.js';
-import { DEVELOPER_MODE_STEPS, Phone, type PhoneFacts, versionProblem } from './phone.js';
-import { endsSoon } from './profile.js';
+import { versionProblem } from '../versions.js';
+import { DEVELOPER_MODE_STEPS, Phone, type PhoneFacts } from './phone.js';
 import { SetupError } from './setup-error.js';
 import type { SetupContext } from './setup-files.js';
 import type { SignedRunner } from './signed-runner.js';
@@ -11,6 +10,8 @@ import { TrialRun } from './trial-run.js';
 const POLL_MS = 1000;
 const AUTOMATION_STEPS =
   'On the phone, switch on Settings > Developer > Enable UI Automation. Keep it unlocked, and enter its passcode if it asks.';
+const DOWNLOAD_NOTICE =
+  "Mounting Apple's developer disk image. go-ios downloads it from a third party (deviceboxhq.com; GitHub before iOS 17), and the phone checks Apple's signature on it. To use your own, give --disk-image.";
 
 /** The steps for one iPhone. Each looks at the phone first, and does only what is missing. */
 export class PhoneSetup {
@@ -28,14 +29,15 @@ export class PhoneSetup {
   /** Trust, then Developer Mode. */
   async open(): Promise<PhoneFacts> {
     const facts = await this.waitFor('Unlock the phone, tap Trust, and enter its passcode.', () => this.pair());
-    const problem = versionProblem(facts);
+    const problem = versionProblem(facts.version);
     if (problem) throw new SetupError(problem);
     this.context.say(`✓ ${facts.name}, iOS ${facts.version}, trusts this computer`);
 
-    if (!(await this.phone.allowsDevelopment(facts))) {
+    const allowsDevelopment = (): Promise<boolean> => this.phone.goIos.allowsDevelopment(facts.version);
+    if (!(await allowsDevelopment())) {
       // `devmode enable` would restart the phone unasked, and cannot get past a passcode (ios/amfi).
       await this.phone.goIos.run(['devmode', 'reveal']);
-      await this.waitFor(DEVELOPER_MODE_STEPS, () => this.phone.allowsDevelopment(facts));
+      await this.waitFor(DEVELOPER_MODE_STEPS, allowsDevelopment);
     }
     this.context.say('✓ Developer Mode is on');
     return facts;
@@ -49,17 +51,16 @@ export class PhoneSetup {
         `Another app on the phone is ${bundleId}, and the runner would replace it. Use a wildcard profile, or another --bundle-id.`,
       );
     }
-    const installation = (await readInstallations(this.context.dataDir))[this.udid];
-    if (!holder || installation?.build !== runner.build) return true;
-    return endsSoon(installation.endsAt) && runner.endsAt > installation.endsAt;
+    const { installation } = this.phone;
+    return !(holder && (await installation.isOf(runner.record)) && (await installation.isSetUp()));
   }
 
   /** It ends by starting the runner once, which is the only way to learn that UI Automation is on. */
-  async install({ record, build, endsAt }: SignedRunner, facts: PhoneFacts): Promise<void> {
-    const { dataDir, say } = this.context;
+  async install({ record }: SignedRunner, facts: PhoneFacts): Promise<void> {
+    const { say } = this.context;
     const trial = new TrialRun(this.context, this.phone, facts);
     try {
-      await this.mountDiskImage(record.diskImage);
+      if (record.diskImage === undefined) say(DOWNLOAD_NOTICE);
       await trial.openTunnel(record);
       say('✓ The disk image is mounted, and its services can be reached');
       say('Installing and starting the runner…');
@@ -69,7 +70,7 @@ export class PhoneSetup {
     } finally {
       await trial.close();
     }
-    await noteInstallation(dataDir, this.udid, { build, endsAt });
+    await this.phone.installation.note({ isSetUp: true });
   }
 
   /** `pair` fails until Trust is tapped, and go-ios 1.2.0 may report success for a locked phone: `info` decides. */
@@ -81,20 +82,6 @@ export class PhoneSetup {
       throw new SetupError("Don't Trust was tapped. Unplug the phone, plug it in again, and run this again.");
     });
     return this.phone.facts();
-  }
-
-  private async mountDiskImage(path?: string): Promise<void> {
-    if (path === undefined) {
-      this.context.say(
-        "Mounting Apple's developer disk image. go-ios downloads it from a third party (deviceboxhq.com; GitHub before iOS 17), and the phone checks Apple's signature on it. To use your own, give --disk-image.",
-      );
-    }
-    await this.phone.goIos.mountDiskImage(path).catch((error: unknown) => {
-      if (!(error instanceof GoIosError)) throw error;
-      throw new SetupError(
-        `The disk image was not mounted (${error.message}). Unlock the phone and check the network, or give an image with --disk-image.`,
-      );
-    });
   }
 
   /** Says what to do only if it turns out to be needed. */

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { GoIos, GoIosError } from '../go-ios.js';
+import { Installation } from '../installation.js';
 import type { SetupContext } from './setup-files.js';
 
 const RUNNER_EXECUTABLE = 'WebDriverAgentRunner-Runner';
@@ -17,12 +18,14 @@ export interface PhoneFacts {
 /** The questions that setup and doctor both ask of an attached iPhone. None of them changes it. */
 export class Phone {
   readonly goIos: GoIos;
+  readonly installation: Installation;
 
   constructor(
     context: SetupContext,
     readonly udid: string,
   ) {
     this.goIos = new GoIos({ ...context, udid });
+    this.installation = new Installation(context.dataDir, udid);
   }
 
   /** Undefined while it does not trust this computer. */
@@ -34,11 +37,6 @@ export class Phone {
       if (error instanceof GoIosError && NOT_TRUSTED.test(error.message)) return undefined;
       throw error;
     }
-  }
-
-  /** Developer Mode came with iOS 16. */
-  async allowsDevelopment({ version }: PhoneFacts): Promise<boolean> {
-    return parseInt(version) < 16 || (await this.goIos.hasDeveloperMode());
   }
 
   /** What is installed under this bundle id. */
@@ -57,9 +55,3 @@ export class Phone {
 
 export const DEVELOPER_MODE_STEPS =
   'On the phone, switch on Settings > Privacy & Security > Developer Mode. After the restart, unlock it and tap Turn On.';
-
-/** go-ios's tunnel needs root from iOS 17.0 to 17.4.0 (ios/tunnel/tunnel_api.go). */
-export function versionProblem({ version }: PhoneFacts): string | undefined {
-  if (!/^17(\.[0-3](\.\d+)?|\.4(\.0)?)?$/.test(version)) return undefined;
-  return `iOS ${version} cannot be reached without root. Update the phone to 17.4.1 or later.`;
-}

@@ -2,6 +2,7 @@ import { createPrivateKey, X509Certificate } from 'node:crypto';
 import forge from 'node-forge';
 import { parse } from 'plist';
 import { z } from 'zod';
+import { sameUdid } from '../udid.js';
 import { SetupError } from './setup-error.js';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
@@ -53,16 +54,6 @@ export function readProfile(bytes: Buffer): Profile {
   } catch {
     throw new SetupError('The profile cannot be read. Give an iOS App Development .mobileprovision file.');
   }
-}
-
-/** As Apple spells it. usbmuxd on Linux may leave the hyphen out of the 24-digit form. */
-export function appleUdid(udid: string): string {
-  const digits = udid.replaceAll('-', '');
-  return digits.length === 24 ? `${digits.slice(0, 8)}-${digits.slice(8)}`.toUpperCase() : digits.toLowerCase();
-}
-
-export function sameUdid(one: string, other: string): boolean {
-  return appleUdid(one) === appleUdid(other);
 }
 
 export function listsPhone(profile: Profile, udid: string): boolean {

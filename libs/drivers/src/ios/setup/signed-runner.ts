@@ -22,8 +22,6 @@ export interface UnsignedRunner {
 export interface SignedRunner {
   record: RunnerRecord;
   endsAt: Date;
-  /** Leaves the profile out, so that adding a phone does not disturb the others. */
-  build: string;
 }
 
 export interface RunnerOrder {
@@ -85,10 +83,10 @@ export async function signRunner(context: SetupContext, order: RunnerOrder): Pro
 
   const earlier = await readRunnerRecord(context.dataDir).catch(() => undefined);
   const diskImage = order.diskImage ?? earlier?.diskImage;
-  const record = { bundleId, ipa, expiresAt: endsAt.toISOString(), udids: profile.udids, diskImage };
+  const record = { bundleId, ipa, build, expiresAt: endsAt.toISOString(), udids: profile.udids, diskImage };
   await writeRunnerRecord(context.dataDir, record);
   for (const other of await readdir(parent)) {
     if (other !== name) await rm(join(parent, other), { recursive: true, force: true });
   }
-  return { record, endsAt, build };
+  return { record, endsAt };
 }

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { connect, type Socket } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type PortPair, reservePortPair } from '../ports.js';
 import { simulatorRunnerApp } from '../runner-record.js';
 import type { Launcher } from '../supervisor.js';
@@ -9,6 +10,8 @@ import { type Simctl, SimctlError } from './simctl.js';
 const RUNNER_ID = 'com.facebook.WebDriverAgentRunner.xctrunner';
 const BOOT_MS = 240_000;
 const INSTALL_MS = 120_000;
+/** A simulator that has just booted may refuse a launch, so node-simctl tries this often (lib/subcommands/launch.ts). */
+const LAUNCH = { tries: 5, pauseMs: 1000 };
 
 /** Boots a simulator and runs WebDriverAgent in it. Simulators share the Mac's ports, so each has a pair of its own. */
 export class SimulatorLauncher implements Launcher {
@@ -47,7 +50,7 @@ export class SimulatorLauncher implements Launcher {
       this.ports?.release();
       this.ports = ports;
       const childEnv = { USE_PORT: `${ports.first}`, MJPEG_SERVER_PORT: `${ports.first + 1}`, USE_IP: '127.0.0.1' };
-      await simctl.run(['launch', '--terminate-running-process', udid, RUNNER_ID], { childEnv, signal });
+      await this.startRunner(childEnv, signal);
     } catch (error) {
       if (!(error instanceof SimctlError)) throw error;
       const remedy = "Check that it starts in Xcode's Simulator, and run `tapyard doctor`.";
@@ -69,6 +72,18 @@ export class SimulatorLauncher implements Launcher {
       await this.simctl.run(isOurs ? ['shutdown', this.udid] : ['terminate', this.udid, RUNNER_ID]).catch(() => '');
     }
     ports?.release();
+  }
+
+  private async startRunner(childEnv: Record<string, string>, signal: AbortSignal): Promise<void> {
+    for (let tries = 1; ; tries++) {
+      try {
+        await this.simctl.run(['launch', '--terminate-running-process', this.udid, RUNNER_ID], { childEnv, signal });
+        return;
+      } catch (error) {
+        if (tries === LAUNCH.tries || signal.aborted) throw error;
+        await sleep(LAUNCH.pauseMs);
+      }
+    }
   }
 
   private async boot(signal: AbortSignal): Promise<void> {
