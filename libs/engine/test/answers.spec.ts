@@ -185,6 +185,19 @@ describe('run', () => {
     expect(rig.taps()).toEqual(['target']);
   });
 
+  it('answers with the screen as its last step left it', async () => {
+    await rig.open('lab://banner');
+    const steps = [
+      { tool: 'swipe', direction: 'left' },
+      { tool: 'wait_for', text: 'Your code' },
+    ];
+    expect(await rig.say('run', { steps })).toContain('Your code is 481516');
+
+    await rig.say('wait_for', { id: 'target' });
+    await rig.open('lab://container');
+    expect(await rig.say('run', { steps: [pay, { tool: 'wait', seconds: 2.1 }] })).not.toContain('Still moving');
+  });
+
   it('stops at the first failure and names it', async () => {
     await rig.open('lab://container');
     const { text } = await rig.call('run', { steps: [{ ...pay, expect: { text: 'Paid', timeout: 0.1 } }, pay] });

@@ -79,3 +79,10 @@ test('a thin heads-up window is a banner, and a status bar is chrome however muc
   const bar = system([0, 0, 390, 70], android('TextView', [10, 10, 60, 20], '9:41'));
   expect(read(hierarchy(app, bar)).app.id).toBe('com.example.shop');
 });
+
+test('a row that has scrolled under the status bar of an edge-to-edge app is not aimed at', () => {
+  const rows = [press('Top', [0, 0, 390, 34]), press('Next', [0, 34, 390, 60])];
+  const screen = read(androidApp(android('ScrollView', FULL, { scrollable: true }, rows)));
+  expect(named(screen, 'Top').aim).toBeUndefined();
+  expect(named(screen, 'Next').aim.y).toBeGreaterThan(52);
+});

@@ -1,7 +1,7 @@
 import type { Screen } from '#screen';
 import { pause } from '../call.js';
 import type { Eyes } from './eyes.js';
-import { QUIET_MS, Stillness } from './stillness.js';
+import { QUIET_AFTER_GLIDE_MS, QUIET_MS, Stillness } from './stillness.js';
 import type { Frame, Stream } from './stream.js';
 
 /** An action has this long to show its first effect. */
@@ -41,6 +41,7 @@ export class Settling {
   private effect?: Effect;
   private isPending = false;
   private settled?: Settled;
+  private settledAt = 0;
   /** A loading indicator that outlasted one wait does not hold back the next. */
   private endlessSpinner = false;
   private endlessMotion = false;
@@ -83,9 +84,10 @@ export class Settling {
     return ((await this.finish(signal, options)) ?? (await this.eyes.observe())).screen;
   }
 
-  /** How the last action settled. */
-  async outcome(signal: AbortSignal): Promise<Settled> {
-    return (await this.finish(signal)) ?? this.settled ?? { screen: await this.screen(signal), ms: 0 };
+  /** How the last action settled, unless the screen has been read again or time has passed since. */
+  async outcome(signal: AbortSignal): Promise<Settled | undefined> {
+    const isFresh = this.settled?.screen === this.eyes.latest && performance.now() - this.settledAt < QUIET_MS;
+    return (await this.finish(signal)) ?? (isFresh ? this.settled : undefined);
   }
 
   /** Whether the last action changed a picture that had been still. Undefined when there is no telling. */
@@ -101,7 +103,9 @@ export class Settling {
 
   private async watch(effect: Effect, signal: AbortSignal, options: SettleOptions): Promise<Settled> {
     const stillness = new Stillness();
-    for (;;) {
+    // The wait may begin late, or one read may outlast the cap. Neither shows that anything moves.
+    const earliestCap = performance.now() + QUIET_AFTER_GLIDE_MS;
+    for (let observations = 1; ; observations++) {
       signal.throwIfAborted();
       await this.waitForPicture(effect);
       const { screen, from, until } = await this.eyes.observe();
@@ -114,7 +118,7 @@ export class Settling {
       const mayYetChange = screen.fingerprint === effect.before?.fingerprint && until - effect.at < FIRST_CHANGE_MS;
       const isLoading = screen.loading && !this.endlessSpinner;
       if (isStill && (isReady || !(mayYetChange || isLoading))) return this.record({ screen, ms });
-      if (ms >= effect.capMs) {
+      if (ms >= effect.capMs && observations > 1 && until >= earliestCap) {
         this.endlessSpinner = screen.loading;
         return this.record({ screen, ms, unsettled: isStill && screen.loading ? 'loading' : 'moving' });
       }
@@ -137,6 +141,7 @@ export class Settling {
   private record(settled: Settled): Settled {
     this.isPending = false;
     this.settled = settled;
+    this.settledAt = performance.now();
     return settled;
   }
 }

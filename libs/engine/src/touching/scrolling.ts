@@ -10,6 +10,8 @@ const LONGEST_DRAG_SHARE = 0.84;
 /** Where across the viewport a drag may run, in order of preference. */
 const LANES = [0.5, 0.3, 0.7, 0.12, 0.88, 0.03];
 
+/** A sideways drag that begins nearer than this to a side of the screen may be the system's gesture for back. */
+const BACK_GESTURE_WIDTH = 48;
 const DRAGGABLE: Role[] = ['slider', 'picker', 'switch'];
 /** The bar or button around a pinned text reaches about this far past it. */
 const PINNED_MARGIN = 14;
@@ -38,6 +40,10 @@ function dragTakers(screen: Screen, scroller: OpenScroller): Rect[] {
   );
   const controls = screen.elements.filter(({ role, sight }) => sight === 'visible' && DRAGGABLE.includes(role));
   return [...inner, ...controls].map(({ frame }) => frame);
+}
+
+function clearOfSides({ size }: Screen, axis: Axis, from: number): number {
+  return axis === 'vertical' ? from : Math.min(Math.max(from, BACK_GESTURE_WIDTH), size.width - BACK_GESTURE_WIDTH);
 }
 
 /** Moves a drag's start inwards until it is clear of what is pinned over the list, such as a header. */
@@ -72,7 +78,7 @@ export async function dragList(
   const reach = Math.max(SHORTEST_DRAG, Math.min(Math.abs(distance), length * LONGEST_DRAG_SHARE));
   const heading = Math.sign(distance);
   const to = start + length / 2 - (heading * reach) / 2;
-  const from = clearOfPinned(screen, scroller, to + heading * reach);
+  const from = clearOfPinned(screen, scroller, clearOfSides(screen, axis, to + heading * reach));
   const travel = heading * Math.max(SHORTEST_DRAG, Math.abs(from - to));
 
   const takers = dragTakers(screen, scroller);
@@ -102,7 +108,9 @@ export function shiftBetween(before: Screen, after: Screen, axis: Axis): number 
   const inSight = before.elements.filter(({ sight, scrollers }) => sight === 'visible' && scrollers.length > 0);
   const shifts = [...inSight.slice(0, 3), ...inSight.slice(-3)].flatMap((element) => {
     const now = sameElement(element, before, after);
-    return now ? [Math.abs(span(now.frame, axis).start - span(element.frame, axis).start)] : [];
+    const [from, to] = [span(element.frame, axis), now && span(now.frame, axis)];
+    // Android cuts a frame to its list, so one that changed its length has moved further than it shows.
+    return to && Math.abs(to.length - from.length) < 1 ? [Math.abs(to.start - from.start)] : [];
   });
   return shifts.some((shift) => shift > 0) ? Math.max(...shifts) : undefined;
 }

@@ -40,6 +40,8 @@ const USUAL_SCALES = new Map([
   [1440, 3.5],
 ]);
 const GESTURE_BAR_HEIGHT = 24;
+/** The tallest usual: upright, it holds the camera's cutout. */
+const STATUS_BAR_HEIGHT = { upright: 52, turned: 32 };
 const ITEM_GAP = 24;
 
 export function readAndroid(raw: RawNode, facts: ScreenFacts): Tree {
@@ -68,7 +70,10 @@ export function readAndroid(raw: RawNode, facts: ScreenFacts): Tree {
     app: { id, name },
     ...system,
     gestureStrip: framed('navigationBarBackground') ?? (reachesBottom ? gestureBar : undefined),
-    statusStrip: framed('statusBarBackground'),
+    // An app that draws from edge to edge, as all do from Android 15, does not say where the status bar is.
+    statusStrip:
+      framed('statusBarBackground') ??
+      fromEdges(0, 0, size.width, STATUS_BAR_HEIGHT[size.height > size.width ? 'upright' : 'turned']),
     plainViewsTakeTouches: false,
     orderIsSure,
     broken: false,
