@@ -6,6 +6,14 @@ import { changes, DEDICATED, HEALTHY, isAlive, realGoIos, RUNNER, sideBySide, ta
 const unhealthy = (words) => ({ healthy: false, reason: expect.stringMatching(words) });
 const becomesHealthy = (device) => until(async () => (await device.probe('full')).healthy);
 
+/** On a busy computer, a probe gives up waiting before a start has failed. */
+function verdictOn(device) {
+  return until(async () => {
+    const health = await device.probe('full');
+    return !health.reason?.includes('is starting') && health;
+  });
+}
+
 /** An enrolled phone whose runner the host has installed and started. */
 async function started(rig, options = {}) {
   await rig.setUp();
@@ -107,7 +115,7 @@ spec('each obstacle comes with its remedy', async (rig) => {
   rig.script(iphones[2], { tunnelError: 'context deadline exceeded' });
   rig.script(iphones[4], { refusesImage: true });
   for (const device of devices) device.enrol(DEDICATED);
-  expect(await Promise.all(devices.map((device) => device.probe('full')))).toEqual([
+  expect(await Promise.all(devices.map(verdictOn))).toEqual([
     unhealthy(/Developer Mode is off.*Privacy & Security/),
     unhealthy(/disk image.*DeviceLocked.*Unlock it/),
     unhealthy(/No tunnel.*context deadline exceeded/),
