@@ -162,6 +162,11 @@ describe('a session for named apps', () => {
     expect([text.includes('Aspen Ridge'), text.includes('998877')]).toEqual([true, false]);
   });
 
+  it('hands a link to its own app, whichever app it is meant for', async () => {
+    await rig.call('open_url', { url: 'lab://twins' });
+    expect(rig.phone.truth().app).toBe('dev.tapyard.trailhead');
+  });
+
   it('answers a prompt that its own app raised', async () => {
     await rig.open('trailhead://trails');
     await rig.say('tap', { id: 'nearby' });

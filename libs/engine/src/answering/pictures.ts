@@ -1,6 +1,7 @@
-import type { Rect } from '#contract';
+import { type Rect, ToolError } from '#contract';
 import { centre, contains, normalise, quote, type Screen } from '#screen';
 import { findRegions, renderPicture } from '#vision';
+import { DeviceFault } from '../driver.js';
 import type { Hands } from '../phone.js';
 import type { PictureItem } from './last-answer.js';
 
@@ -86,7 +87,12 @@ export async function illustrate(hands: Hands, screen: Screen, request: PictureR
   if (refused) return { lines: [refused] };
 
   const { driver, eyes, scope, secrets } = hands.phone;
-  const screenshot = await driver.screenshot();
+  const screenshot = await driver.screenshot().catch((error: unknown) => {
+    // The tree, or the action, is still worth telling of.
+    if (error instanceof ToolError && !(error instanceof DeviceFault)) return error;
+    throw error;
+  });
+  if (screenshot instanceof ToolError) return { lines: [`No picture. ${screenshot.message}`] };
   // Another app or its banner may have come up between the read and the picture.
   const refusedNow = (scope.isLimited || secrets.exist) && objection(hands, (await eyes.observe()).screen);
   if (refusedNow) return { lines: [refusedNow] };

@@ -116,9 +116,13 @@ async function activeAppInfo({ wda, session }: OpenCall): Promise<unknown> {
   return { pid: app.pid, bundleId: app.bundleId, name, processArguments: { args: [], env: {} } };
 }
 
-function openUrl({ wda, body }: Call): void {
-  const { url } = z.object({ url: z.string('URL is required') }).parse(body);
-  if (wda.phone.locked || !wda.phone.openUrl(url)) throw new Error(`The URL '${url}' could not be opened`);
+/** With a `bundleId`, that app is handed the link whatever its scheme (XCUIDevice+FBHelpers.m). */
+async function openUrl({ wda, body }: Call): Promise<void> {
+  const { url, bundleId } = z.object({ url: z.string('URL is required'), bundleId: z.string().optional() }).parse(body);
+  const { phone } = wda;
+  const isItsOwn = phone.device.apps.some(({ id, scheme }) => id === bundleId && url.startsWith(`${scheme}:`));
+  if (!phone.locked && bundleId !== undefined && !isItsOwn) await launch(wda, bundleId);
+  else if (phone.locked || !phone.openUrl(url)) throw new Error(`The URL '${url}' could not be opened`);
 }
 
 async function launchUnattached({ wda, body }: OpenCall): Promise<void> {
