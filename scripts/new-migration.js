@@ -15,7 +15,7 @@ if (!/^[a-z0-9_]+$/.test(name)) {
 }
 
 const built = (path) => import(`../dist/apps/server/src/infrastructure/${path}`);
-const { Teardown } = await built('teardown.js');
+const { Teardown } = await import('#lifecycle');
 const { EmbeddedPostgres } = await built('database/embedded-postgres.js');
 const { connectionsTo } = await built('database/embedded-connection.js');
 const { default: pg } = await import('pg');
@@ -41,7 +41,8 @@ async function missingSql(pool) {
     exitCode: true,
     filters: { externalTables: [], externalEnums: [] },
   });
-  return exitCode === 0 ? undefined : stdout;
+  // Every database has it, and creating it takes a right that the farm's user need not have.
+  return exitCode === 0 ? undefined : stdout.replace('-- CreateSchema\nCREATE SCHEMA IF NOT EXISTS "public";\n\n', '');
 }
 
 const teardown = new Teardown();

@@ -191,13 +191,17 @@ describe('a host of its own', () => {
     expect(await host.signalGroup()).toMatchObject({ code: 0 });
   });
 
-  test('serves a new phone only once it is enrolled', async () => {
+  test('serves a new phone only once it is enrolled, and removes it only once it is gone', async () => {
     const { device, host, virtual } = await serve('spare', [], []);
     expect((await farm.run('devices')).stdout).toMatch(/spare +new/);
     expect(await farm.run('devices', 'enrol', device.id)).toMatchObject({ code: 2 });
     const enrolled = await farm.run('devices', 'enrol', device.id, '--apps', SAMPLE_APP, '--json');
     expect(JSON.parse(enrolled.stdout).enrolment).toEqual({ mode: 'personal', apps: [SAMPLE_APP] });
     expect(await farm.run('replay', EXAMPLE, '--device', device.id)).toMatchObject({ code: 0 });
+    expect(host.stdout).toContain(`The host spare has joined the farm at ${farm.credentials.url}`);
+    expect(await farm.run('devices', 'remove', device.id)).toMatchObject({ code: 2 });
     expect([await host.signalGroup(), await virtual.signalGroup()]).toMatchObject([{ code: 0 }, { code: 0 }]);
+    await until(async () => (await farm.run('devices', 'remove', device.id)).code === 0);
+    expect((await farm.run('devices')).stdout).not.toContain('spare');
   });
 });

@@ -240,10 +240,11 @@ describe('uploading', () => {
     });
   });
 
-  test('the curl command that install_app answers with works as it stands', async () => {
+  test('the URL that install_app answers with takes a file, without a token', async () => {
     const call = await lease({ platform: 'ios' });
-    const [, curl, name] = /^(curl .*)\n.*upload: "(.*)"/m.exec(await call('install_app'));
-    expect(await farm.shell.paste(curl.replace('FILE', 'notes.ios'))).toMatchObject({ code: 0 });
+    const [, url, name] = /^curl -fT FILE (\S+)\n.*upload: "(.*)"/m.exec(await call('install_app'));
+    const body = readFileSync(join(farm.shell.folder, 'notes.ios'));
+    expect((await fetch(url, { method: 'PUT', body })).ok).toBe(true);
     await call('install_app', { upload: name });
     expect(await hasNotes(farm.phone)).toBe(true);
   });

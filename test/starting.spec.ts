@@ -38,6 +38,7 @@ test('the credentials appear when the demo phones are ready, and stay private', 
     { name: 'Virtual Android', platform: 'android', kind: 'virtual', state: 'ready' },
   ]);
   expect(statSync(join(farm.data, 'credentials.json')).mode & 0o777).toBe(0o600);
+  expect(printed.replay).toContain('--device virtual-iphone');
   expect(farm.up.stdout).toContain(farm.credentials.url);
   for (const token of [farm.credentials.token, farm.credentials.hostToken]) expect(farm.up.stdout).not.toContain(token);
 });

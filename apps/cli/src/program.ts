@@ -105,17 +105,22 @@ function declareFarmParts(program: Command): void {
 
 function declareFleet(program: Command): void {
   const fleet = (): Promise<typeof import('./commands/fleet.js')> => import('./commands/fleet.js');
-  program
+  const devices = program
     .command('devices')
     .description('list the phones')
     .addOption(option.farm())
     .addOption(option.json())
-    .action(lazily(fleet, 'listDevices'))
+    .action(lazily(fleet, 'listDevices'));
+  devices
     .command('enrol <id>')
     .description('let a new phone be leased')
     .addOption(option.dedicated())
     .addOption(option.personal())
     .action(lazily(fleet, 'enrolDevice'));
+  devices
+    .command('remove <id>')
+    .description('forget a phone that is offline and not leased')
+    .action(lazily(fleet, 'removeDevice'));
   program
     .command('sessions')
     .description('list the sessions')

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { Shell } from '../../../test/support/shell.js';
 
 const shell = new Shell();
@@ -24,6 +25,44 @@ test('lint names each problem with its file and line', async () => {
     { file: 'missing.json', problems: [{ line: 1, message: expect.stringContaining('no such file') }] },
     { file: GOOD, problems: [] },
   ]);
+});
+
+test('a secure step without its text is refused before any farm is asked', async () => {
+  const file = shell.write('unfilled.yml', 'steps:\n  - {tool: type_text, text: "", secure: true}\n');
+  const problem = expect.stringMatching(/^unfilled\.yml:2: Step 1: This secure step has no text/);
+  expect(await shell.run(['lint', file])).toMatchObject({ code: 1, stdout: problem });
+  expect(await shell.run(['replay', file])).toMatchObject({ code: 2, stderr: problem });
+});
+
+test('host refuses one WebDriverAgent given twice, however it is spelled', async () => {
+  const args = ['host', '--no-discover', '--wda', 'http://127.0.0.1:1', '--wda', 'http://localhost:1/'];
+  expect(await shell.run(args)).toMatchObject({ code: 2, stderr: expect.stringContaining('is given twice') });
+});
+
+test('replay sends its wait, rides out a 503, and gives the verdict while the reports cannot be stored', async () => {
+  const run = (state) => ({ id: 'r', state: 'running', revision: 1, attempts: [{ script: {}, state, steps: [] }] });
+  const answers = [
+    [201, run('running')],
+    [503, { error: { code: 'unavailable', message: 'Away.' } }],
+    [200, run('passed')],
+  ];
+  const bodies = [];
+  const farm = createServer(async (request, response) => {
+    bodies.push(await text(request));
+    const [status, body] = answers.length > 1 ? answers.shift() : answers[0];
+    response.writeHead(status).end(JSON.stringify(body));
+  });
+  await once(farm.listen(0, '127.0.0.1'), 'listening');
+  const env = { TAPYARD_URL: `http://127.0.0.1:${farm.address().port}`, TAPYARD_TOKEN: 'token' };
+  try {
+    expect(await shell.run(['replay', GOOD, '--wait', '77'], env)).toMatchObject({ code: 0 });
+    expect(JSON.parse(bodies[0]).wait).toBe(77);
+    const reporting = shell.start(['replay', GOOD, '--junit', 'unstored.xml'], env);
+    await reporting.printed(/1 passed/);
+    expect(await reporting.signalGroup()).toMatchObject({ code: 2, stderr: expect.stringContaining('not stored') });
+  } finally {
+    farm.close();
+  }
 });
 
 test('inspect names a bad file and still lists the others', async () => {

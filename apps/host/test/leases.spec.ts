@@ -1,9 +1,19 @@
-import { appendFileSync, cpSync, mkdtempSync, readFileSync, rmSync, statSync } from 'node:fs';
+import {
+  appendFileSync,
+  cpSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { startVirtualIphone } from '#virtual-phone';
+import { until } from '../../../test/support/shell.js';
 import { startHost } from '../src/main.js';
-import { startScriptedFarm, until } from './scripted-farm.js';
+import { startScriptedFarm } from './scripted-farm.js';
 
 let farm, iphone, phone, root, host, commands;
 
@@ -79,6 +89,28 @@ describe('joining', () => {
     await expect(start({ dataDir: join(root, 'other') })).rejects.toThrow(/right to enrol/);
   });
 
+  it('joins again when the farm has forgotten it, also if the farm is still starting', async () => {
+    farm.refusal = 'unauthorized';
+    farm.onJoin = (count, response) => (count === 2 ? (response.statusCode = 503) : (farm.refusal = undefined));
+    await farm.reconnect();
+    expect(farm.joins).toBe(3);
+  });
+
+  it('names a damaged file, and what to do', async () => {
+    await command(1, 'open_app', { app: 'Settings' });
+    await host.close();
+    const files = readdirSync(join(root, 'host')).filter((name) => name.endsWith('.json'));
+    expect(files).toHaveLength(3);
+    for (const file of files.map((name) => join(root, 'host', name))) {
+      for (const damage of ['{', 'null', '{"pending": [null], "installed": []}']) {
+        writeFileSync(file, damage);
+        const refusal = { name: 'StartupError', message: expect.stringContaining(`${file} is damaged. `) };
+        await expect(start()).rejects.toMatchObject(refusal);
+      }
+      rmSync(file);
+    }
+  });
+
   it('stops for good when its version is refused', async () => {
     farm.refusal = 'incompatible';
     farm.socket.disconnect();
@@ -99,6 +131,8 @@ describe('commands', () => {
     expect((await command(1, 'tap', tapSettings.args)).code).toBe('session_ended');
     await farm.send('release', grant(2));
     expect((await command(2, 'tap', tapSettings.args)).code).toBe('session_ended');
+    await farm.reconnect();
+    expect(farm.registrations.at(-1)[0].epochs).toEqual({ newest: 2, closed: 2 });
     expect(phone.log.touches).toEqual([]);
   });
 
@@ -134,6 +168,34 @@ describe('commands', () => {
   });
 });
 
+describe('a lease that outlives its host process', () => {
+  async function restart() {
+    await host.close();
+    host = await start();
+  }
+
+  it('never takes an earlier ref for a new element', async () => {
+    const earlier = [];
+    for (let round = 0; round < 3; round++) {
+      const { text } = await command(1, 'look');
+      for (const ref of earlier) expect((await command(1, 'tap', { ref })).code).toBe('stale');
+      earlier.push(/(e\d+) \w+ "Settings"/.exec(text)[1]);
+      await restart();
+    }
+    expect(phone.log.touches).toEqual([]);
+  });
+
+  it('is not resumed once it has held a secret, and the next one is served', async () => {
+    await command(1, 'open_app', { app: 'Settings' });
+    await command(1, 'run', { steps: [{ tool: 'type_text', label: 'Search', text: 'canary', secure: true }] });
+    await restart();
+    expect(farm.registrations.at(-1)[0].secretLeaseId).toBe('lease-1');
+    expect((await command(1, 'look')).text).toMatch(/^Error session_ended: .*secure text/);
+    await farm.send('release', grant(1));
+    expect(await command(2, 'look')).toMatchObject({ isError: false, text: expect.not.stringContaining('canary') });
+  });
+});
+
 describe('between leases', () => {
   it('undoes what a lease changed, even when the host was restarted meanwhile', async () => {
     await command(1, 'open_app', { app: 'dev.tapyard.lab' });
@@ -141,16 +203,20 @@ describe('between leases', () => {
     await host.close();
     host = await start();
     expect(phone.truth()).toMatchObject({ app: 'dev.tapyard.lab', orientation: 'landscape_left' });
-    expect(await farm.send('release', grant(1))).toEqual({ healthy: true });
+    expect(await farm.send('release', grant(1))).toEqual({ done: true });
     expect(phone.truth()).toMatchObject({ app: 'com.apple.springboard', orientation: 'portrait' });
   });
 
-  it('reports a locked or unplugged phone, and its return', async () => {
+  it('registers a fault before a release is done, and reports the phone’s return', async () => {
     const health = () => farm.registrations.at(-1)[0].health;
     await command(1, 'look');
     phone.faults.lock();
     farm.holder = { epoch: 1 };
-    expect(await farm.send('release', grant(1))).toEqual({ healthy: false, reason: expect.stringMatching(/locked/) });
+    farm.storesDevices = false;
+    expect(await farm.send('release', grant(1))).toEqual({ done: false });
+    farm.storesDevices = true;
+    await until(async () => (await farm.send('release', grant(1))).done);
+    expect(health()).toEqual({ healthy: false, reason: expect.stringMatching(/locked/) });
     phone.faults.unplug();
     await until(() => health().reason && !health().reason.includes('locked'));
     phone.faults.replug();
@@ -177,7 +243,7 @@ describe('attempts', () => {
     await until(() => farm.events('step').length === 1);
     const crashed = join(root, 'crashed');
     cpSync(join(root, 'host/journal.jsonl'), join(crashed, 'journal.jsonl'));
-    appendFileSync(join(crashed, 'journal.jsonl'), '\n{"seq":2,"at":"20');
+    appendFileSync(join(crashed, 'journal.jsonl'), '\nnull\n{"seq":9}\n{"seq":2,"at":"20');
     farm.storesEvents = false;
     await host.close();
 

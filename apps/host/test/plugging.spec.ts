@@ -3,9 +3,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { attachBareWda } from '#drivers';
 import { startVirtualIphone } from '#virtual-phone';
+import { until } from '../../../test/support/shell.js';
 import { Fleet } from '../src/devices/fleet.js';
 import { Journal } from '../src/journal/journal.js';
-import { until } from './scripted-farm.js';
 
 const DEDICATED = { mode: 'dedicated' };
 const LAB = 'dev.tapyard.lab';
@@ -72,7 +72,7 @@ it('resumes a lease on a replugged phone, with its refs, its answers, its epochs
 
   fleet.detach(usb, 'phone');
   expect(fleet.reports()).toEqual([]);
-  expect((await command(2, 'tap', { ref })).code).toBe('not_connected');
+  expect((await command(2, 'tap', { ref })).code).toBe('reconnecting');
   await plug();
   welcome({ enrolment: DEDICATED, ...grant(2) });
   expect(await command(2, 'tap', { ref })).toMatchObject({ isError: false });
@@ -80,7 +80,7 @@ it('resumes a lease on a replugged phone, with its refs, its answers, its epochs
   const first = await turned();
 
   fleet.detach(usb, 'phone');
-  expect(await fleet.release({ ...grant(1) })).toMatchObject({ healthy: false });
+  await fleet.release(grant(1));
   await plug();
   welcome({ enrolment: DEDICATED, ...grant(2) });
   expect(await turned()).toEqual(first);

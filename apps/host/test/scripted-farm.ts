@@ -2,31 +2,29 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { Server } from 'socket.io';
 import { HOST_NAMESPACE } from '#contract';
-
-export async function until(check) {
-  for (const deadline = Date.now() + 30_000; ;) {
-    const value = await check();
-    if (value) return value;
-    if (Date.now() > deadline) throw new Error(`Never held: ${check}`);
-    await new Promise((resolve) => setTimeout(resolve, 20));
-  }
-}
+import { until } from '../../../test/support/shell.js';
 
 /** The control plane's side of the host link, with every decision left to the test. */
 export async function startScriptedFarm() {
   const http = createServer((request, response) => {
     request.resume();
     const isJoin = request.url.endsWith('/hosts/join');
-    if (isJoin) farm.joins++;
-    response.end(isJoin ? JSON.stringify({ hostId: 'host', token: 'own-token', mayEnrol: farm.mayEnrol }) : '');
+    if (isJoin) farm.onJoin(++farm.joins, response);
+    response.end(
+      isJoin && response.statusCode === 200
+        ? JSON.stringify({ hostId: 'host', token: 'own-token', mayEnrol: farm.mayEnrol })
+        : '',
+    );
   });
   const io = new Server(http);
   const farm = {
     url: '',
     joins: 0,
+    onJoin: () => {},
     mayEnrol: true,
     enrolment: { mode: 'dedicated' },
     refusal: undefined,
+    storesDevices: true,
     storesEvents: true,
     answersHeartbeats: true,
     graceMs: 60_000,
@@ -47,6 +45,7 @@ export async function startScriptedFarm() {
   hosts.use((_, next) => next(farm.refusal && Object.assign(new Error('No.'), { data: { code: farm.refusal } })));
   hosts.on('connection', (socket) => {
     socket.on('register', ({ devices }, ack) => {
+      if (!farm.storesDevices) return ack({ error: 'No database.' });
       farm.socket = socket;
       farm.registrations.push(devices);
       const welcomed = devices.map(({ serial }) => ({ serial, id: serial, enrolment: farm.enrolment, ...farm.holder }));

@@ -2,8 +2,8 @@ import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/cli
 import { Client as OlderClient } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport as OlderTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { farmTools, listTool, MCP_INSTRUCTIONS, TOOLS, toolsOfSets } from '#contract';
+import { until } from '../../../test/support/shell.js';
 import { never, ScriptedHost } from './support/scripted-host.js';
-import { eventually } from './support/server.js';
 import { sharedServer } from './support/shared-server.js';
 
 const server = sharedServer();
@@ -41,6 +41,7 @@ describe.each([
     expect(client.getInstructions()).toBe(MCP_INSTRUCTIONS);
     const prompt = await client.getPrompt({ name: 'operator', arguments: { goal: 'Sign up' } });
     expect(prompt.messages[0].content.text).toMatch(/Goal: Sign up$/);
+    await expect(client.getPrompt({ name: 'other' })).rejects.toMatchObject({ code: -32602 });
 
     const all = await connect(`${session.mcpUrl}?tools=all`, session.token);
     expect((await all.client.listTools()).tools).toHaveLength(TOOLS.length);
@@ -78,7 +79,7 @@ describe.each([
     const heard = [];
     host.onCommand = async ({ commandId }) => {
       host.socket.emit('progress', { commandId, progress: 1, total: 2, message: 'Step 1' });
-      await eventually(() => heard.length > 0);
+      await until(() => heard.length > 0);
       return { text: 'Done.', isError: false };
     };
     expect(await text('wait', { seconds: 1 }, { onprogress: (progress) => heard.push(progress) })).toBe('Done.');
@@ -94,14 +95,14 @@ describe.each([
     let answerTwin;
     host.onCommand = ({ tool }) => (tool === 'look' ? new Promise((resolve) => (answerTwin = resolve)) : never());
     const twinsAnswer = twin.text('look');
-    await eventually(() => answerTwin);
+    await until(() => answerTwin);
     const cancelling = new AbortController();
     const cancelled = call('wait', { seconds: 100 }, { ...options, signal: cancelling.signal });
-    await eventually(() => host.commands.length === 2);
+    await until(() => host.commands.length === 2);
 
     cancelling.abort();
     await expect(cancelled).rejects.toThrow();
-    await eventually(() => host.cancels.length > 0);
+    await until(() => host.cancels.length > 0);
     answerTwin({ text: 'Still here.', isError: false });
     expect(await twinsAnswer).toBe('Still here.');
     expect(host.cancels).toEqual([host.commands[1].commandId]);
@@ -118,7 +119,7 @@ describe.each([
 
     const heard = [];
     const starting = text('start_session', { device: id }, { onprogress: ({ message }) => heard.push(message) });
-    await eventually(() => heard.length > 0);
+    await until(() => heard.length > 0);
     expect(heard[0]).toBe(`Queued, number 1 in line. Waiting for a phone that is in use: ${id}.`);
     const [, name] = /Call start_session with name "(.+)"/.exec(await text('sessions'));
     await server.end(ahead);

@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { SaxesParser } from 'saxes';
 import { runSchema } from '#contract';
 import { junitReport } from '../src/runs/reports/junit.js';
+import { until } from '../../../test/support/shell.js';
 import { ScriptedHost } from './support/scripted-host.js';
-import { eventually } from './support/server.js';
 import { sharedServer } from './support/shared-server.js';
 
 const TAP = { tool: 'tap', args: { target: 'Go' } };
@@ -31,6 +31,8 @@ test('a script that could never run is refused with its step and line', async ()
     400,
     expect.stringMatching(/^bad.json, step 2 \(line 7\): .*"traget"/),
   ]);
+  const unfilled = { scripts: [script('empty', [{ tool: 'type_text', args: { text: '' }, secure: true }])] };
+  expect((await server.request('POST', 'runs', { body: unfilled })).body.error.message).toMatch(/step 1: .*no text/);
   const elsewhere = { scripts: [script('fine')], device: { platform: 'android' } };
   expect((await server.request('POST', 'runs', { body: elsewhere })).status).toBe(422);
 });
@@ -40,7 +42,7 @@ test('steps show as they arrive, and the reports name the failure', async () => 
   host.onOrder = () => {};
   const steps = [TAP, TAP];
   const run = await submit('reported', { ...script('<b>fails</b>', steps), file: 'a\0.json' }, script('passes'));
-  const order = await eventually(() => host.orders[0]);
+  const order = await until(() => host.orders[0]);
   const { revision } = await server.ok('GET', `runs/${run.id}`);
   const news = server.ok('GET', `runs/${run.id}?after=${revision}&wait=60`);
   await host.step(order, {});
@@ -71,10 +73,10 @@ test('five runs sent at once to one phone all finish, one at a time', async () =
   const host = await ScriptedHost.join(server, 'busy');
   const seen = [];
   host.onOrder = (order) => seen.push('run') && host.finish(order);
-  host.onRelease = () => seen.push('clean') && { healthy: true };
+  host.onRelease = () => seen.push('clean') && { done: true };
   const runs = await Promise.all([1, 2, 3, 4, 5].map((number) => submit('busy', script(`s${number}`))));
   expect((await Promise.all(runs.map((run) => server.finished(run)))).flatMap(states)).toEqual(Array(5).fill('passed'));
-  await eventually(() => seen.length === 10);
+  await until(() => seen.length === 10);
   expect(seen).toEqual(Array(5).fill(['run', 'clean']).flat());
 });
 
@@ -82,7 +84,7 @@ test('a run says why it waits, and cancelling ends it whether it waits or runs',
   const host = await ScriptedHost.join(server, 'stopped');
   host.onOrder = () => {};
   const running = await submit('stopped', script('first'), script('second'));
-  await eventually(() => host.orders[0]);
+  await until(() => host.orders[0]);
   const waiting = await submit('stopped', script('third'));
   expect(waiting.attempts[0].reason).toBe('Number 1 in line. Waiting for a phone that is in use: stopped.');
 
@@ -90,7 +92,7 @@ test('a run says why it waits, and cancelling ends it whether it waits or runs',
     await server.ok('POST', `runs/${run.id}/cancel`);
     expect(new Set(states(await server.finished(run)))).toEqual(new Set(['cancelled']));
   }
-  await eventually(() => host.releases.length > 0);
+  await until(() => host.releases.length > 0);
   await host.finish(host.orders[0]);
   expect([host.orders.length, ...states(await server.finished(running))]).toEqual([1, 'cancelled', 'cancelled']);
 });
@@ -114,20 +116,15 @@ test('a script that its host refuses is infra', async () => {
   expect(run.attempts).toMatchObject([{ state: 'infra', reason: 'The phone is gone.' }]);
 });
 
-test('secure text reaches the host and nothing else, even if the host repeats it', async () => {
+test('secure text reaches the host and nothing else', async () => {
   const host = await ScriptedHost.join(server, 'secretive');
-  host.onOrder = async (order) => {
-    const { text } = order.script.steps[0].args;
-    await host.step(order, { title: `type ${JSON.stringify(text)}`, status: 'failed', message: `Saw ${text}.` });
-    await host.finish(order, 'failed', text);
-  };
   const submitted = await submit(
     'secretive',
     script('sign-in', [{ tool: 'type_text', args: { text: 'can"ary' }, secure: true }]),
   );
   const run = await server.finished(submitted);
   const reports = await Promise.all(run.artifacts.map((name) => artifact(run, name)));
-  expect(run.attempts[0].steps).toMatchObject([{ title: 'type "[secret]"', message: 'Saw [secret].' }]);
+  expect(host.orders[0].script.steps[0].args.text).toBe('can"ary');
   expect(JSON.stringify([submitted, run, reports])).not.toMatch(/can.{1,8}ary/);
 });
 

@@ -1,8 +1,8 @@
 import { request as httpRequest } from 'node:http';
 import { io } from 'socket.io-client';
 import { apiErrorSchema, deviceSchema, LIMITS, openedSessionSchema, TOOLS } from '#contract';
+import { until } from '../../../test/support/shell.js';
 import { never, phone, ScriptedHost } from './support/scripted-host.js';
-import { eventually } from './support/server.js';
 import { sharedServer } from './support/shared-server.js';
 
 const ODD = 'a\u0000b\ud800c 👩‍👩‍👧 \u202e';
@@ -11,17 +11,34 @@ const server = sharedServer();
 const ask = (body) => server.request('POST', 'sessions', { body });
 
 // First, while the farm has no real phone.
-test('a virtual phone matches only by id or kind once a real one is enrolled', async () => {
+test('a virtual phone matches only by id or kind while a real one is enrolled', async () => {
   expect((await ask({})).body.error.message).toMatch(/no devices yet/);
   await ScriptedHost.join(server, 'demo', [phone('demo', { kind: 'virtual', platform: 'android' })]);
   await server.end(await server.ok('POST', 'sessions', { device: { platform: 'android' } }));
 
-  await ScriptedHost.join(server, 'real');
+  const real = await ScriptedHost.join(server, 'real');
   const refused = await ask({ device: { platform: 'android' } });
   expect(refused.status).toBe(422);
   expect(refused.body.error.message).toMatch(/demo \(.*only by id or kind\), real \("real", ios/);
   const byKind = await ask({ device: { kind: 'virtual' }, wait: 60 });
   expect(byKind.body.devices).toMatchObject([{ id: 'demo' }]);
+  await server.end(byKind.body);
+
+  const remove = async () => (await server.request('DELETE', 'devices/real')).status;
+  expect(await remove()).toBe(409);
+  const holder = await server.lease('real');
+  real.close();
+  await until(async () => (await server.device('real')).state === 'offline');
+  const { body: waiting } = await ask({});
+  expect(waiting.reason).toMatch(/^real is offline: .*only by id or kind: demo\. .*devices remove real/);
+  expect(await remove()).toBe(409);
+  await server.end(holder);
+  expect([await remove(), await remove(), await server.device('real')]).toEqual([204, 404, undefined]);
+  expect((await server.session(waiting, '?wait=60')).devices).toMatchObject([{ id: 'demo' }]);
+  await server.end(waiting);
+
+  await ScriptedHost.join(server, 'real', [phone('real', { enrolment: undefined })]);
+  expect((await server.device('real')).state).toBe('new');
 });
 
 describe('access', () => {
@@ -114,7 +131,7 @@ describe('the fleet', () => {
     expect(again.status).toBe(409);
 
     first.close();
-    await eventually(async () => (await server.device('adas-iphone')).state === 'offline');
+    await until(async () => (await server.device('adas-iphone')).state === 'offline');
     await ScriptedHost.join(server, 'twice', first.devices);
     const devices = (await server.ok('GET', 'devices')).items.filter(({ host }) => host === 'twice');
     expect(devices.map((device) => deviceSchema.parse(device).state)).toEqual(['ready', 'ready']);
@@ -134,7 +151,7 @@ describe('the fleet', () => {
     expect([session.apps, host.commands[0].apps]).toEqual([['Notes'], ['Notes']]);
 
     await server.ok('POST', 'devices/own/enrol', { mode: 'personal', apps: ['com.a'] });
-    await eventually(async () => /enrolment of own changed/.test((await server.session(session)).reason));
+    await until(async () => /enrolment of own changed/.test((await server.session(session)).reason));
   });
 
   test("an admin's enrolment outlasts the host's next report", async () => {
@@ -156,7 +173,7 @@ describe('leases', () => {
     let finishCleanUp;
     host.onRelease = () => new Promise((resolve) => (finishCleanUp = resolve));
     await server.end(first);
-    await eventually(() => finishCleanUp);
+    await until(() => finishCleanUp);
     expect((await server.device('shared')).state).toBe('cleaning');
     expect((await server.session(second)).state).toBe('queued');
     expect(await server.call(first, 'look')).toMatchObject({
@@ -164,7 +181,7 @@ describe('leases', () => {
       text: expect.stringMatching(/ended by its owner/),
     });
 
-    finishCleanUp({ healthy: true });
+    finishCleanUp({ done: true });
     expect((await server.session(second, '?wait=60')).state).toBe('active');
     expect((await server.session(third)).position).toBe(1);
     await server.call(second, 'look');
@@ -173,12 +190,13 @@ describe('leases', () => {
 
   test('a phone that fails its probe is held back, with the reason, until it is well', async () => {
     const host = await ScriptedHost.join(server, 'sick');
-    host.onRelease = () => ({ healthy: false, reason: `It is locked. ${ODD}` });
+    const locked = phone('sick', { health: { healthy: false, reason: `It is locked. ${ODD}` } });
+    host.onRelease = () => host.register([locked]).then(() => ({ done: true }));
     await server.end(await server.lease('sick'));
-    await eventually(async () => (await server.device('sick')).state === 'unhealthy');
+    await until(async () => (await server.device('sick')).state === 'unhealthy');
     const waiting = await server.lease('sick', { wait: 0 });
     expect(waiting.reason).toMatch(/^sick is unhealthy: It is locked/);
-    await host.register();
+    await host.register([phone('sick')]);
     expect((await server.session(waiting, '?wait=60')).state).toBe('active');
   });
 
@@ -187,11 +205,56 @@ describe('leases', () => {
     const names = ['a', 'b', 'c', 'a', 'b', 'c', 'a', 'b', 'c'];
     const sessions = await Promise.all(names.map((name) => server.lease('raced', { name, wait: 0 })));
     expect(new Set(sessions.map(({ id }) => id)).size).toBe(3);
-    const live = await eventually(async () => {
+    const live = await until(async () => {
       const listed = (await server.ok('GET', 'sessions')).items.filter(({ name }) => names.includes(name));
       return listed.some(({ state }) => state === 'active') && listed;
     });
     expect(live.map(({ state }) => state).sort()).toEqual(['active', 'queued', 'queued']);
+  });
+
+  test('a name is not given back for other devices or apps', async () => {
+    await ScriptedHost.join(server, 'named');
+    const { id } = await server.lease('named', { name: 'mine', apps: ['a', 'b'] });
+    for (const same of [{}, { device: { platform: 'ios' } }, { devices: [{ id: 'named' }], apps: ['b', 'a'] }]) {
+      expect((await ask({ name: 'mine', ...same })).body.id).toBe(id);
+    }
+    for (const other of [{ device: { platform: 'android' } }, { devices: [{}, {}] }, { apps: ['a'] }]) {
+      expect(await ask({ name: 'mine', ...other })).toMatchObject({
+        status: 409,
+        body: { error: { code: 'name_taken' } },
+      });
+    }
+  });
+
+  test('a granted session is on a short clock until its caller has seen or used it', async () => {
+    await ScriptedHost.join(server, 'unseen');
+    const listed = async ({ id }) => (await server.ok('GET', 'sessions')).items.find((session) => session.id === id);
+    const minutesLeft = async (session) => (Date.parse((await listed(session)).expiresAt) - Date.now()) / 60_000;
+    let holder = await server.lease('unseen');
+    for (const claim of [(next) => server.session(next), (next) => server.call(next, 'look')]) {
+      const next = await server.lease('unseen', { wait: 0 });
+      await server.end(holder);
+      await until(async () => (await listed(next)).state === 'active');
+      expect(await minutesLeft(next)).toBeLessThanOrEqual(1);
+      await claim(next);
+      expect(await minutesLeft(next)).toBeGreaterThan(10);
+      holder = next;
+    }
+  });
+
+  test.each([
+    ['restored', () => ({ epochs: { newest: 7, closed: 6 } }), /database was restored/, 8],
+    ['closed', () => ({ epochs: { newest: 1, closed: 1 } }), /database was restored/, 2],
+    ['secret', (secretLeaseId) => ({ secretLeaseId }), /secure text/, 2],
+  ])('a lease that its host will not serve (%s) ends, and the next is served', async (id, news, reason, epoch) => {
+    const host = await ScriptedHost.join(server, id);
+    const lost = await server.lease(id);
+    await server.call(lost, 'look');
+    const welcome = await host.register([phone(id, news(host.commands[0].leaseId))]);
+    expect(welcome.devices[0].leaseId).toBeUndefined();
+    await server.call(await server.lease(id), 'look');
+    expect((await server.session(lost)).reason).toMatch(reason);
+    expect(host.commands[1].epoch).toBe(epoch);
   });
 
   test('several phones come all or none, and a call picks one', async () => {
@@ -215,9 +278,9 @@ describe('leases', () => {
     const leaving = new AbortController();
     const body = { device: { id: 'left-behind' }, wait: 60, apps: ['gone'] };
     server.request('POST', 'sessions', { body, signal: leaving.signal }).catch(() => {});
-    await eventually(isQueued);
+    await until(isQueued);
     leaving.abort();
-    await eventually(async () => !(await isQueued()));
+    await until(async () => !(await isQueued()));
   });
 });
 
@@ -261,7 +324,7 @@ describe('tool calls', () => {
     expect((await stranger.upload(leaseId, 'b.jpg', picture)).status).toBe(404);
     expect((await host.upload(leaseId, '..%2Fb.jpg', picture)).status).toBe(400);
     await server.end(session);
-    await eventually(async () => (await host.upload(leaseId, 'b.jpg', picture)).status === 404);
+    await until(async () => (await host.upload(leaseId, 'b.jpg', picture)).status === 404);
   });
 
   test('a caller who disconnects cancels the command', async () => {
@@ -269,7 +332,7 @@ describe('tool calls', () => {
     const leaving = new AbortController();
     host.onCommand = () => never(leaving.abort());
     await expect(server.call(session, 'look', {}, { signal: leaving.signal })).rejects.toThrow();
-    await eventually(() => host.cancels.length > 0);
+    await until(() => host.cancels.length > 0);
     expect(host.cancels[0]).toBe(host.commands[0].commandId);
   });
 
@@ -292,7 +355,7 @@ describe('tool calls', () => {
     const { host, session } = await leased('away');
     host.onCommand = () => never(host.close());
     const sent = server.call(session, 'tap', { target: 'Pay' });
-    await eventually(async () => (await server.device('away')).state === 'offline');
+    await until(async () => (await server.device('away')).state === 'offline');
     expect((await server.call(session, 'tap', { target: 'Pay' })).text).toMatch(
       /^Error reconnecting: .*Nothing changed/,
     );

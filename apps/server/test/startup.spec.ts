@@ -5,8 +5,9 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { PGlite } from '@electric-sql/pglite';
 import { freshServices } from '../../../test/support/services.js';
+import { until } from '../../../test/support/shell.js';
 import { closeHosts, ScriptedHost } from './support/scripted-host.js';
-import { cleanUp, eventually, scratchFolder, ServerProcess } from './support/server.js';
+import { cleanUp, scratchFolder, ServerProcess } from './support/server.js';
 
 afterEach(closeHosts);
 afterAll(cleanUp);
@@ -66,7 +67,7 @@ describe('an embedded farm', () => {
 
   test('opens after a first start that was killed halfway', async () => {
     const starting = server.start().catch(() => {});
-    await eventually(() => fs.existsSync(join(dataDir, 'database', 'PG_VERSION')));
+    await until(() => fs.existsSync(join(dataDir, 'database', 'PG_VERSION')));
     await server.kill();
     await starting;
     await server.start();

@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { freshServices } from '../../../test/support/services.js';
+import { until } from '../../../test/support/shell.js';
+import { cableTo } from './support/cable.js';
 import { closeHosts, never, phone, ScriptedHost } from './support/scripted-host.js';
-import { cleanUp, eventually, ServerProcess } from './support/server.js';
+import { cleanUp, ServerProcess } from './support/server.js';
 
 const SCRIPT = { name: 'script', steps: [{ tool: 'back', args: {} }] };
 const submit = (server, id, count = 1) =>
@@ -25,7 +27,7 @@ describe('with short clocks', () => {
 
   /** Listing does not count as asking after a session. */
   async function whenOver(session) {
-    await eventually(async () => !(await server.ok('GET', 'sessions')).items.some(({ id }) => id === session.id));
+    await until(async () => !(await server.ok('GET', 'sessions')).items.some(({ id }) => id === session.id));
     return server.session(session);
   }
 
@@ -52,7 +54,7 @@ describe('with short clocks', () => {
   test.concurrent('a long call is not idleness, but the maximum duration ends it', async () => {
     const host = await ScriptedHost.join(server, 'overdue');
     host.onCommand = async () => {
-      await eventually(() => host.releases.length > 0);
+      await until(() => host.releases.length > 0);
       return { text: 'Error session_ended: The session ended.', isError: true, code: 'session_ended' };
     };
     const { text } = await server.call(await server.lease('overdue'), 'wait', { seconds: 100 });
@@ -84,11 +86,28 @@ describe('with short clocks', () => {
     expect(attempts).toMatchObject([{ state: 'infra', reason: 'The device unplugged was disconnected for 5 s.' }]);
   });
 
+  test.concurrent('a run waits for an offline phone as long as it asked to', async () => {
+    const host = await ScriptedHost.join(server, 'awaited');
+    await host.register([]);
+    const patient = await server.ok('POST', 'runs', { device: { id: 'awaited' }, scripts: [SCRIPT], wait: 600 });
+    expect((await server.finished(await submit(server, 'awaited'))).attempts[0].state).toBe('infra');
+    await host.register([phone('awaited')]);
+    expect((await server.finished(patient)).attempts[0].state).toBe('passed');
+  });
+
+  test.concurrent('a granted session that nobody comes for expires', async () => {
+    await ScriptedHost.join(server, 'orphaned');
+    const holder = await server.lease('orphaned');
+    const orphan = await server.lease('orphaned', { wait: 0 });
+    await server.end(holder);
+    expect((await whenOver(orphan)).reason).toMatch(/within 5 s of its grant/);
+  });
+
   test('a server that was killed keeps its tokens, sessions and runs, and its downtime ends none', async () => {
     const host = await ScriptedHost.join(server, 'kept', [phone('kept-a'), phone('kept-b')]);
     host.onOrder = () => {};
     const run = await submit(server, 'kept-b', 2);
-    const order = await eventually(() => host.orders[0]);
+    const order = await until(() => host.orders[0]);
     const session = await server.lease('kept-a');
     const { token } = server;
 
@@ -109,6 +128,57 @@ describe('with short clocks', () => {
 const { TAPYARD_TEST_DATABASE_URL, TAPYARD_TEST_REDIS_URL, TAPYARD_TEST_S3_URL } = process.env;
 const withRealServices =
   TAPYARD_TEST_DATABASE_URL && TAPYARD_TEST_REDIS_URL && TAPYARD_TEST_S3_URL ? describe : describe.skip;
+
+withRealServices('while a service is away', () => {
+  const cables = {};
+  let server, services;
+
+  beforeAll(async () => {
+    services = await freshServices();
+    const env = { ...services };
+    for (const name of ['DATABASE_URL', 'REDIS_URL']) env[name] = (cables[name] = await cableTo(services[name])).url;
+    server = await new ServerProcess({ env }).start();
+  });
+  afterEach(() => Object.values(cables).forEach((cable) => cable.mend()));
+  afterAll(closeHosts);
+  afterAll(cleanUp);
+  afterAll(() => Object.values(cables).forEach((cable) => cable.close()));
+
+  test('without Redis, a cancelled run stops and phones are still granted', async () => {
+    const host = await ScriptedHost.join(server, 'unqueued');
+    host.onOrder = () => {};
+    const run = await submit(server, 'unqueued');
+    await until(() => host.orders[0]);
+    cables.REDIS_URL.cut();
+    await server.ok('POST', `runs/${run.id}/cancel`);
+    await until(async () => (await server.device('unqueued')).state === 'ready');
+    expect((await server.lease('unqueued')).state).toBe('active');
+    expect((await server.finished(run)).state).toBe('finished');
+  });
+
+  test('without the database, requests answer 503, also those that were under way', async () => {
+    const statuses = new Set();
+    const ask = async (method, path, body) => {
+      let status;
+      while (status !== 503 && status !== 500)
+        statuses.add((status = (await server.request(method, path, { body })).status));
+    };
+    for (let round = 0; round < 5; round++) {
+      const enrol = () => ask('POST', 'devices/unqueued/enrol', { mode: 'dedicated' });
+      const asking = Promise.all([ask('GET', 'devices'), ask('GET', 'runs'), enrol(), enrol()]);
+      await sleep(100);
+      cables.DATABASE_URL.cut();
+      await asking;
+      cables.DATABASE_URL.mend();
+    }
+    expect([...statuses].sort()).toEqual([200, 503]);
+  });
+
+  test('a second copy is refused unless it has every service', async () => {
+    const env = { DATABASE_URL: services.DATABASE_URL, REDIS_URL: services.REDIS_URL };
+    await expect(new ServerProcess({ env }).start()).rejects.toThrow(/^Another server is running/);
+  });
+});
 
 withRealServices('with two copies', () => {
   let holder;
@@ -133,10 +203,10 @@ withRealServices('with two copies', () => {
     const leaving = new AbortController();
     host.onCommand = () => never(leaving.abort());
     await expect(other.call(session, 'look', {}, { signal: leaving.signal })).rejects.toThrow();
-    await eventually(() => host.cancels.includes(host.commands[1].commandId));
+    await until(() => host.cancels.includes(host.commands[1].commandId));
 
     await holder.end(session);
-    await eventually(async () => (await other.device('far')).state === 'ready');
+    await until(async () => (await other.device('far')).state === 'ready');
     expect([(await other.call(session, 'look')).code, host.commands.length]).toEqual(['session_ended', 2]);
   });
 

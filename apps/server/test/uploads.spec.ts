@@ -4,8 +4,9 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { LIMITS } from '#contract';
+import { until } from '../../../test/support/shell.js';
 import { closeHosts, ScriptedHost } from './support/scripted-host.js';
-import { cleanUp, eventually, ServerProcess } from './support/server.js';
+import { cleanUp, ServerProcess } from './support/server.js';
 import { freshServices } from '../../../test/support/services.js';
 
 let server, host, otherHost;
@@ -48,9 +49,9 @@ test('a file of several parts replaces the one of its name, and a broken one doe
     sha256: hashOf(build),
   });
   const broken = begin('app.apk', 1000);
-  await eventually(() => waiting().length === 1);
+  await until(() => waiting().length === 1);
   broken.destroy();
-  await eventually(() => waiting().length === 0);
+  await until(() => waiting().length === 0);
 
   const answer = await fetchAs(host, (await lease()).leaseId, 'app.apk');
   expect(hashOf(Buffer.from(await answer.arrayBuffer()))).toBe(hashOf(build));
@@ -97,7 +98,7 @@ test('a signed URL takes one name for one session, and the file goes with that s
   expect((await putSigned(url, 'late')).status).toBe(409);
   await host.register();
   const objects = join(server.dataDir, 'objects/projects/default/uploads');
-  if (!server.options.env.S3_URL) await eventually(() => readdirSync(objects).length === 1);
+  if (!server.options.env.S3_URL) await until(() => readdirSync(objects).length === 1);
 });
 
 test('a signed URL expires', async () => {

@@ -36,6 +36,10 @@ export class FarmClient {
     return this.rest.json('POST', ['devices', deviceId, 'enrol'], { body: enrolment });
   }
 
+  async removeDevice(deviceId: string): Promise<void> {
+    await this.rest.bytes('DELETE', ['devices', deviceId]);
+  }
+
   openSession(request: SessionRequest, signal?: AbortSignal): Promise<OpenedSession> {
     return this.rest.json('POST', ['sessions'], { body: request, signal });
   }
@@ -100,8 +104,8 @@ export class FarmClient {
     await this.rest.bytes('POST', ['runs', id, 'cancel'], { signal });
   }
 
-  artifact(runId: string, name: string): Promise<Uint8Array> {
-    return this.rest.bytes('GET', ['runs', runId, 'artifacts', name]);
+  artifact(runId: string, name: string, signal?: AbortSignal): Promise<Uint8Array> {
+    return this.rest.bytes('GET', ['runs', runId, 'artifacts', name], { signal });
   }
 
   private async list<Item>(path: string[]): Promise<Item[]> {

@@ -32,6 +32,9 @@ export class ToolError extends Error {
   }
 }
 
+/** Ends an error's message when an action was sent and its fate is unknown. */
+export const MAY_HAVE_HAPPENED = 'The action may have happened: look before repeating it.';
+
 /** The body of every REST answer whose status is 400 or above. */
 export const apiErrorSchema = z.object({ error: z.object({ code: z.string(), message: z.string() }) });
 export type ApiErrorBody = z.infer<typeof apiErrorSchema>;

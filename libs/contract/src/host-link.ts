@@ -36,6 +36,12 @@ export interface Refusal {
 export const healthSchema = z.object({ healthy: z.boolean(), reason: z.string().max(2000).optional() });
 export type Health = z.infer<typeof healthSchema>;
 
+/** Leaves room to count on in a 32-bit column. */
+const epochSchema = z
+  .int()
+  .min(0)
+  .max(2 ** 30);
+
 export const deviceReportSchema = z.object({
   /** Stable on this host: a UDID, an adb serial, or the name given to a bare WDA. */
   serial: nameSchema,
@@ -49,10 +55,16 @@ export const deviceReportSchema = z.object({
   preparing: z.boolean().optional(),
   /** Honoured only when the host joined with a token that may enrol. */
   enrolment: enrolmentSchema.optional(),
+  /** The highest that the host has seen, and the highest that it refuses. A restored database is behind them. */
+  epochs: z.object({ newest: epochSchema, closed: epochSchema }).optional(),
+  /** A lease that held a secret under an earlier host process, and is not resumed. */
+  secretLeaseId: z.string().max(100).optional(),
 });
 export type DeviceReport = z.infer<typeof deviceReportSchema>;
 
-/** All the devices that the host has now. Sent on each connection and after each change. */
+export const SECRET_LEASE_LOST = "The phone's host restarted, and could no longer hide the secure text that was typed.";
+
+/** All the devices that the host has now. Sent on each connection and after each change. Nothing else tells health. */
 export const registrationSchema = z.object({ devices: z.array(deviceReportSchema).max(1000) });
 export type Registration = z.infer<typeof registrationSchema>;
 
@@ -150,6 +162,6 @@ export interface ServerToHost {
   cancel(request: { id: string }): void;
   /** An admin enrolled one of the host's devices. The host registers again, and the welcome says how. */
   enrolled(news: Record<string, never>): void;
-  /** Stops the lease's work, cleans up and probes the device. It may be sent again. */
-  release(lease: LeaseGrant, ack: (health: Health) => void): void;
+  /** Stops the lease's work, cleans up and probes the device. Done once that health is registered. It may be sent again. */
+  release(lease: LeaseGrant, ack: (answer: { done: boolean }) => void): void;
 }

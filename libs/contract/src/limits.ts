@@ -25,4 +25,5 @@ export const LIMITS = {
   waitSeconds: 120,
   /** The longest that one request is held open while it waits for a phone or for news. */
   longPollSeconds: 300,
+  runWaitSeconds: 7 * 24 * 3600,
 } as const;

@@ -8,6 +8,8 @@ import { scriptSchema, stepResultSchema } from './script.js';
 export const runRequestSchema = fields({
   scripts: z.array(scriptSchema).min(1).max(LIMITS.scriptsPerRun),
   device: deviceSelectorSchema.default({}),
+  /** Seconds to wait for a phone that is offline or unhealthy, if that is longer than the host timeout. */
+  wait: z.int().min(0).max(LIMITS.runWaitSeconds).default(0),
 });
 export type RunRequest = z.input<typeof runRequestSchema>;
 

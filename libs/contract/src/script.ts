@@ -26,6 +26,11 @@ export const stepSchema = fields({
 });
 export type Step = z.infer<typeof stepSchema>;
 
+/** A script is shared with its secure text left out, and must not take a phone before that is filled in. */
+export function whyUnfilled({ secure, args }: Step): string | undefined {
+  return secure && args.text === '' ? 'This secure step has no text. Fill it in before running the script.' : undefined;
+}
+
 export const scriptSchema = fields({
   name: nameSchema,
   /** The file as the user named it. It is only ever shown, never opened. */

@@ -42,16 +42,23 @@ async function lockBySocket(locks: string, teardown: Teardown): Promise<boolean>
   if (folder !== locks) await fs.symlink(locks, folder);
   try {
     await listenAt(join(folder, own), teardown);
-    teardown.add(() => fs.rm(join(locks, own), { force: true }));
+    teardown.add(() => removeSocket(join(locks, own)));
     for (const other of await fs.readdir(locks)) {
       if (other === own) continue;
       if (await answers(join(folder, other))) return false;
-      await fs.rm(join(locks, other), { force: true });
+      await removeSocket(join(locks, other));
     }
     return true;
   } finally {
     if (folder !== locks) await fs.unlink(folder);
   }
+}
+
+/** Not `fs.rm`: after its `lstat` of a socket, Node 20's next `realpathSync`, and so an import, misses symlinks. */
+async function removeSocket(path: string): Promise<void> {
+  await fs.unlink(path).catch((error: unknown) => {
+    if (codeOf(error) !== 'ENOENT') throw error;
+  });
 }
 
 /** Windows has named pipes instead, and lets one process hold a name. */

@@ -12,7 +12,7 @@ const JSON_SCRIPT = `{
 \t"steps": [
 \t\t// Recorded
 \t\t{"tool": "tap", "target": {"id": "go"}, "index": 1, "seen": ["x"], "brief": true, "expect": {"text": "Hi"}},
-\t\t{"tool": "type_text", "text": "", "secure": true}
+\t\t{"tool": "type_text", "text": "pin", "secure": true}
 \t]
 }`;
 
@@ -30,7 +30,7 @@ describe('a script', () => {
         fresh: true,
         steps: [
           { tool: 'tap', args: { target: { id: 'go', index: 1 } }, expect: { text: 'Hi' }, line: 5 },
-          { tool: 'type_text', args: { text: '', replace: true }, secure: true, line: 6 },
+          { tool: 'type_text', args: { text: 'pin', replace: true }, secure: true, line: 6 },
         ],
       },
     });

@@ -23,6 +23,8 @@ CREATE TYPE "AttemptState" AS ENUM ('queued', 'running', 'passed', 'failed', 'in
 CREATE TABLE "Farm" (
     "id" TEXT NOT NULL,
     "sweptAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "sweptBy" TEXT,
+    "sweptAlone" BOOLEAN NOT NULL DEFAULT false,
     "signingKey" TEXT NOT NULL DEFAULT (gen_random_uuid())::text,
 
     CONSTRAINT "Farm_pkey" PRIMARY KEY ("id")
@@ -85,6 +87,7 @@ CREATE TABLE "Device" (
     "fault" TEXT,
     "preparing" BOOLEAN NOT NULL DEFAULT false,
     "lostAt" TIMESTAMP(3),
+    "removed" BOOLEAN NOT NULL DEFAULT false,
     "mode" "EnrolmentMode",
     "apps" TEXT[] DEFAULT ARRAY[]::TEXT[],
     "owner" TEXT,
@@ -109,6 +112,7 @@ CREATE TABLE "Session" (
     "reason" TEXT,
     "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "idleAt" TIMESTAMP(3) NOT NULL,
+    "claimed" BOOLEAN NOT NULL DEFAULT false,
     "endsAt" TIMESTAMP(3),
     "endedAt" TIMESTAMP(3),
 
@@ -125,6 +129,7 @@ CREATE TABLE "Lease" (
     "epoch" INTEGER NOT NULL,
     "apps" TEXT[],
     "state" "LeaseState" NOT NULL DEFAULT 'active',
+    "refusal" TEXT,
 
     CONSTRAINT "Lease_pkey" PRIMARY KEY ("id")
 );
@@ -145,6 +150,7 @@ CREATE TABLE "Run" (
     "projectId" TEXT NOT NULL,
     "owner" TEXT NOT NULL,
     "selector" JSONB NOT NULL,
+    "waitMs" INTEGER NOT NULL,
     "revision" INTEGER NOT NULL DEFAULT 1,
     "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "finishedAt" TIMESTAMP(3),

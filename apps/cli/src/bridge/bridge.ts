@@ -1,21 +1,7 @@
 import { mkdirSync } from 'node:fs';
-import {
-  ProtocolError,
-  ProtocolErrorCode,
-  ResourceNotFoundError,
-  Server,
-  type Tool,
-} from '@modelcontextprotocol/server';
+import { ResourceNotFoundError, Server, type Tool } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
-import {
-  listTool,
-  MCP_INSTRUCTIONS,
-  MCP_RESOURCES,
-  OPERATOR_PROMPT,
-  operatorPromptText,
-  ToolError,
-  toolsOfSets,
-} from '#contract';
+import { getPrompt, listPrompts, listTool, MCP_INSTRUCTIONS, MCP_RESOURCES, ToolError, toolsOfSets } from '#contract';
 import type { FarmOptions } from '../farm/credentials.js';
 import type { PhoneChoice } from '../farm/leasing.js';
 import { VERSION } from '../installation.js';
@@ -58,13 +44,8 @@ function serverFor(tools: Tool[], relay: Relay): Server {
     if (!MCP_RESOURCES.some((resource) => resource.uri === uri)) throw new ResourceNotFoundError(uri);
     return relay.readResource(uri, context);
   });
-  server.setRequestHandler('prompts/list', () => ({ prompts: [OPERATOR_PROMPT] }));
-  server.setRequestHandler('prompts/get', ({ params }) => {
-    const { name, description } = OPERATOR_PROMPT;
-    if (params.name !== name) throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Ask for "${name}".`);
-    const content = { type: 'text' as const, text: operatorPromptText(params.arguments?.goal) };
-    return { description, messages: [{ role: 'user', content }] };
-  });
+  server.setRequestHandler('prompts/list', listPrompts);
+  server.setRequestHandler('prompts/get', getPrompt);
   return server;
 }
 

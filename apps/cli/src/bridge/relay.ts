@@ -1,7 +1,15 @@
 import type { RequestOptions } from '@modelcontextprotocol/client';
 import type { CallToolResult, ReadResourceResult, ServerContext } from '@modelcontextprotocol/server';
 import { FarmError } from '#client';
-import { errorCodeSchema, errorResult, parseArguments, ToolError, toolNamed, TOOLS } from '#contract';
+import {
+  errorCodeSchema,
+  errorResult,
+  MAY_HAVE_HAPPENED,
+  parseArguments,
+  ToolError,
+  toolNamed,
+  TOOLS,
+} from '#contract';
 import { describeFailure, UserError } from '../terminal/failure.js';
 import { savePicture } from '../terminal/files.js';
 import { checkOwnFiles, PATH_HINT } from '../uploading/own-files.js';
@@ -92,7 +100,7 @@ export class Relay {
       const client = await this.lease.client(caller);
       const named = await this.lease.withUploads(name, args, caller);
       return client.callTool({ name, arguments: named }, caller.options).catch(() => {
-        const doubt = toolNamed(name).effect === 'act' ? ' The call may have happened: look before trying again.' : '';
+        const doubt = toolNamed(name).effect === 'act' ? ` ${MAY_HAVE_HAPPENED}` : '';
         throw new ToolError('not_connected', `The farm did not answer.${doubt}`);
       });
     };

@@ -34,6 +34,12 @@ export async function enrolDevice(id: string, options: ListingOptions & Enrolmen
   print(`${device.name} is enrolled as ${enrolment.mode}.`);
 }
 
+export async function removeDevice(id: string, options: ListingOptions): Promise<void> {
+  await connect(options).removeDevice(id);
+  if (options.json) return printJson({ ok: true, id });
+  print(`${id} is removed.`);
+}
+
 export async function listSessions(options: ListingOptions): Promise<void> {
   const items = await connect(options).sessions();
   if (options.json) return printJson({ items });

@@ -16,11 +16,26 @@ interface HostOptions extends EnrolmentChoice {
   discover: boolean;
 }
 
+/** The same for each way to spell one address. */
+function placeOf(address: string): string {
+  const url = new URL(address);
+  if (['localhost', '[::1]'].includes(url.hostname)) url.hostname = '127.0.0.1';
+  return url.origin + url.pathname.replace(/\/+$/, '');
+}
+
+function refuseRepeats(option: string, addresses: string[]): void {
+  const places = addresses.map(placeOf);
+  const repeated = addresses.find((address, index) => places.indexOf(placeOf(address)) < index);
+  if (repeated) throw new UserError(`${option} ${repeated} is given twice. Give each phone once.`);
+}
+
 export async function host(options: HostOptions): Promise<void> {
   const { name = hostname(), wda = [], mjpeg = [], discover } = options;
   const badUrl = [...wda, ...mjpeg].find((url) => !/^https?:$/.test(URL.parse(url)?.protocol ?? ''));
   if (badUrl !== undefined) throw new UserError(`"${badUrl}" is not an address such as http://127.0.0.1:8100.`);
   if (mjpeg.length > wda.length) throw new UserError('Each --mjpeg needs its --wda.');
+  refuseRepeats('--wda', wda);
+  refuseRepeats('--mjpeg', mjpeg);
 
   const { url, token } = findFarm({}, 'hostToken');
   const running = await startHost({
@@ -35,7 +50,9 @@ export async function host(options: HostOptions): Promise<void> {
     commandLine: (...args) => pasteable(...args, ...(process.env.TAPYARD_URL ? [] : ['--data', dataFolder({})])),
   });
   try {
-    await Promise.race([running.stopped, whenAborted(interruption())]);
+    const stop = interruption();
+    print(`The host ${name} has joined the farm at ${url}. Ctrl-C stops it.`);
+    await Promise.race([running.stopped, whenAborted(stop)]);
   } finally {
     await running.close();
   }

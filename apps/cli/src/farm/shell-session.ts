@@ -4,6 +4,7 @@ import type { Session } from '#contract';
 import { UserError } from '../terminal/failure.js';
 import { warn } from '../terminal/output.js';
 import { describeWait, digestOf, type PhoneChoice, phonesOf, selectorOf } from './leasing.js';
+import { despiteOutage } from './outage.js';
 
 const POLL_SECONDS = 5;
 
@@ -26,7 +27,7 @@ export async function waitForPhone(farm: FarmClient, opened: Session, stop: Abor
       const waiting = describeWait(session);
       if (waiting !== said) warn(waiting);
       said = waiting;
-      session = await farm.session(session.id, { wait: POLL_SECONDS, signal: stop });
+      session = await despiteOutage(() => farm.session(opened.id, { wait: POLL_SECONDS, signal: stop }), stop);
     }
   } catch (error) {
     if (!stop.aborted) throw error;

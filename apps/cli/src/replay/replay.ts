@@ -4,10 +4,11 @@ import type { FarmClient } from '#client';
 import type { Run, Script } from '#contract';
 import { connect, type FarmOptions } from '../farm/credentials.js';
 import { type PhoneChoice, selectorOf } from '../farm/leasing.js';
+import { despiteOutage } from '../farm/outage.js';
 import { EXIT, UserError } from '../terminal/failure.js';
 import { interruption } from '../terminal/interruption.js';
 import { print } from '../terminal/output.js';
-import { despiteOutage, RunFollower } from './following.js';
+import { RunFollower } from './following.js';
 import { clearJunit, isScriptName } from './junit-file.js';
 import { Progress } from './progress.js';
 import { describeProblems, readScriptFiles } from './script-files.js';
@@ -40,8 +41,15 @@ function prepareReports({ junit, report }: ReplayOptions): void {
 }
 
 async function saveReports(farm: FarmClient, run: Run, { junit, report }: ReplayOptions): Promise<void> {
-  const save = async (name: string, file: string): Promise<void> =>
-    writeFileSync(file, await despiteOutage(() => farm.artifact(run.id, name), AbortSignal.timeout(SAVING_MS)));
+  const save = async (name: string, file: string): Promise<void> => {
+    const deadline = AbortSignal.timeout(SAVING_MS);
+    const content = await despiteOutage(() => farm.artifact(run.id, name, deadline), deadline).catch(
+      (error: unknown) => {
+        throw deadline.aborted ? new UserError(`The farm did not send ${name} in time.`, 'unreachable') : error;
+      },
+    );
+    writeFileSync(file, content);
+  };
   if (junit) await save('junit.xml', junit);
   if (!report) return;
   for (const name of run.artifacts) await save(name, join(report, basename(name)));
@@ -62,9 +70,10 @@ export async function replay(files: string[], options: ReplayOptions): Promise<v
   const stop = interruption();
   const startedAt = performance.now();
   const progress = new Progress();
-  const started = await farm.startRun({ scripts, device: selectorOf(options) });
-  const run = await new RunFollower(farm, started, progress).finish(options.wait, stop);
+  const started = await farm.startRun({ scripts, device: selectorOf(options), wait: options.wait });
+  const follower = new RunFollower(farm, started, progress);
+  const run = await follower.finish(options.wait, stop);
   progress.summarize(run, performance.now() - startedAt);
-  await saveReports(farm, run, options);
+  if (options.junit || options.report) await saveReports(farm, await follower.reported(stop), options);
   process.exitCode = exitCodeOf(run);
 }

@@ -48,10 +48,10 @@ class LocalFarm {
       await Promise.all([this.host.start(this.hostOptions()), serving.then(() => this.host.tell(this.farmAddress()))]);
     };
     const [{ url }] = await Promise.all([serving, startHost()]);
-    if (this.phone) await this.whenPhonesAreReady(stop);
+    const demoId = this.phone && (await this.whenPhonesAreReady(stop));
     stop.throwIfAborted();
     folder.announce();
-    print(welcome(url, folder.path, Boolean(this.phone)));
+    print(welcome(url, folder.path, demoId));
 
     const phoneKept = this.phone?.keepRunning(
       () => phoneOptions,
@@ -95,7 +95,8 @@ class LocalFarm {
     };
   }
 
-  private async whenPhonesAreReady(signal: AbortSignal): Promise<void> {
+  /** Gives the virtual iPhone's id. */
+  private async whenPhonesAreReady(signal: AbortSignal): Promise<string | undefined> {
     const farm = new FarmClient({ ...this.folder.serverCredentials(), fetch: plainFetch });
     const giveUpAt = performance.now() + PHONE_READY_MS;
     for (;;) {
@@ -103,7 +104,7 @@ class LocalFarm {
       // A lease outlives a restart of the farm.
       const usable = phones.filter(({ state }) => state === 'ready' || state === 'leased').map(({ name }) => name);
       const late = Object.values(DEMO_NAMES).find((name) => !usable.includes(name));
-      if (late === undefined) return;
+      if (late === undefined) return phones.find(({ name }) => name === DEMO_NAMES.ios)?.id;
       if (performance.now() > giveUpAt) {
         throw new UserError(`${late} is not ready. ${phones.find(({ name }) => name === late)?.reason ?? ''}`);
       }
@@ -112,14 +113,15 @@ class LocalFarm {
   }
 }
 
-function welcome(url: string, folder: string, isDemo: boolean): string {
+function welcome(url: string, folder: string, demoId: string | undefined): string {
   const inFarm = (...args: string[]): string => pasteable(...args, '--data', folder);
-  const firstStep = isDemo
-    ? ['Replay the example:', `  ${inFarm('replay', installedFile('examples/sign-up.json'))}`]
+  // The example names its phone, or it would go to a real one as soon as one is enrolled.
+  const firstStep = demoId
+    ? ['Replay the example:', `  ${inFarm('replay', installedFile('examples/sign-up.json'), '--device', demoId)}`]
     : ['List the phones:', `  ${inFarm('devices')}`];
   return [
     '',
-    `Tapyard is ready at ${url}${isDemo ? ', with a virtual iPhone and a virtual Android phone' : ''}`,
+    `Tapyard is ready at ${url}${demoId ? ', with a virtual iPhone and a virtual Android phone' : ''}`,
     '',
     ...firstStep,
     '',

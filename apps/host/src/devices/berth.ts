@@ -1,12 +1,21 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type DeviceReport, type Enrolment, type Health, type LeaseGrant, ToolError, type Welcome } from '#contract';
+import {
+  type DeviceReport,
+  type Enrolment,
+  type Health,
+  type LeaseGrant,
+  SECRET_LEASE_LOST,
+  ToolError,
+  type Welcome,
+} from '#contract';
 import type { AttachedDevice } from '#drivers';
 import { notingAppUse } from '../leases/app-use.js';
+import { LeaseRecord } from '../leases/lease-record.js';
 import { Lease } from '../leases/lease.js';
 import { Turns } from '../leases/turns.js';
 import { UndoList } from '../leases/undo-list.js';
 import { type HostServices, workspaceFor } from '../leases/workspace.js';
-import { Cable, NOT_ATTACHED } from './cable.js';
+import { Cable, NOT_ATTACHED, phoneAway } from './cable.js';
 import { reportOf } from './report.js';
 
 const PROBE_MS = 2000;
@@ -29,7 +38,7 @@ interface Stay {
 export class Berth {
   private lease?: Lease;
   /** No lease up to this epoch may begin. */
-  private closedEpoch = -1;
+  private closedEpoch = 0;
   /** Until the farm has spoken, the phone may be in a lease that began before this process did. */
   private isIdle = false;
   private stay: Stay = {};
@@ -37,6 +46,7 @@ export class Berth {
   private readonly turns = new Turns();
   private readonly cable: Cable;
   private readonly undoList: UndoList;
+  private readonly record: LeaseRecord;
 
   constructor(
     device: AttachedDevice,
@@ -45,10 +55,16 @@ export class Berth {
   ) {
     this.cable = new Cable(device);
     this.undoList = new UndoList(services.dataDir, device.facts.serial, this.cable.driver);
+    this.record = new LeaseRecord(services.dataDir, device.facts.serial);
   }
 
   get report(): DeviceReport | undefined {
-    return this.stay.report;
+    const epochs = { newest: this.newestEpoch, closed: this.closedEpoch };
+    return this.stay.report && { ...this.stay.report, epochs, secretLeaseId: this.record.secretLeaseId };
+  }
+
+  private get newestEpoch(): number {
+    return Math.max(this.closedEpoch, this.lease?.grant.epoch ?? 0);
   }
 
   /** Resolves once the device can be reported. */
@@ -69,22 +85,23 @@ export class Berth {
   /** The lease that `grant` names, begun now if it is new. */
   leaseFor(grant: LeaseGrant): Lease | ToolError {
     if (this.lease?.grant.leaseId === grant.leaseId) return this.lease;
-    if (grant.epoch <= this.closedEpoch || grant.epoch <= (this.lease?.grant.epoch ?? -1)) {
-      return new ToolError('session_ended', 'Its lease on the phone has ended.');
-    }
-    if (!this.stay.isWelcomed) return new ToolError('not_connected', NOT_ATTACHED);
+    if (grant.leaseId === this.record.secretLeaseId) return new ToolError('session_ended', SECRET_LEASE_LOST);
+    if (grant.epoch <= this.newestEpoch) return new ToolError('session_ended', 'Its lease on the phone has ended.');
+    if (!this.stay.isWelcomed) return phoneAway();
     if (!this.stay.enrolment) return new ToolError('not_allowed', 'blocked: The phone has not been enrolled.');
     if (this.lease) void this.release(this.lease.grant.epoch);
 
-    const { cable, turns, undoList, services } = this;
+    const { cable, turns, undoList, record, services } = this;
     this.isIdle = false;
     const lease: Lease = new Lease(grant, {
       ...services,
       turns,
       driver: notingAppUse(cable.driver, undoList),
-      begin: () => this.beginLease(),
+      restarts: record.restartsOf(grant.leaseId),
+      begin: () => this.beginLease(grant),
       workspace: workspaceFor(grant.leaseId, services, {
         undoList,
+        noteSecret: () => record.note(grant.leaseId, { hasHeldSecret: true }),
         isLive: () => this.lease === lease,
         isPersonal: () => this.stay.enrolment?.mode !== 'dedicated',
       }),
@@ -101,7 +118,7 @@ export class Berth {
   }
 
   /** Ends the leases up to `epoch`, cleans up after them and probes the device. */
-  async release(epoch: number): Promise<Health> {
+  async release(epoch: number): Promise<void> {
     this.closedEpoch = Math.max(this.closedEpoch, epoch);
     if (!this.lease || this.lease.grant.epoch <= epoch) {
       this.lease?.end(new ToolError('session_ended', 'The session ended.'));
@@ -109,7 +126,6 @@ export class Berth {
       this.isIdle = true;
       await this.turns.take(() => this.makeFit());
     }
-    return this.report?.health ?? { healthy: false, reason: NOT_ATTACHED };
   }
 
   /** Takes the farm's word on whether the device is enrolled, and who holds it. */
@@ -141,8 +157,9 @@ export class Berth {
     await this.detach();
   }
 
-  private async beginLease(): Promise<void> {
-    if (!this.cable.isPlugged) throw new ToolError('not_connected', NOT_ATTACHED);
+  private async beginLease({ leaseId }: LeaseGrant): Promise<void> {
+    if (!this.cable.isPlugged) throw phoneAway();
+    await this.record.note(leaseId, { hasHeldSecret: false });
     await this.cable.device.boot?.();
   }
 

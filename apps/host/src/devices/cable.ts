@@ -1,7 +1,12 @@
 import type { AttachedDevice } from '#drivers';
 import { DeviceFault, type Driver } from '#engine';
 
-export const NOT_ATTACHED = 'The phone is no longer attached to its host. Plug it back in.';
+export const NOT_ATTACHED = 'The phone is unplugged or restarting. Wait a moment, or plug it back in.';
+
+/** A phone that stays away loses its session at the farm, so the host only ever speaks of one that may come back. */
+export function phoneAway(): DeviceFault {
+  return new DeviceFault('reconnecting', NOT_ATTACHED);
+}
 
 /**
  * A phone that is plugged in again comes with a new driver. `driver` always leads to the present one, so that a lease
@@ -51,6 +56,6 @@ export class Cable {
     const { driver } = this.device;
     const member: unknown = Reflect.get(driver, name);
     if (typeof member !== 'function') return member;
-    return this.isPlugged ? member.bind(driver) : () => Promise.reject(new DeviceFault('not_connected', NOT_ATTACHED));
+    return this.isPlugged ? member.bind(driver) : () => Promise.reject(phoneAway());
   }
 }

@@ -5,7 +5,6 @@ import {
   type DeviceReport,
   type Enrolment,
   errorResult,
-  type Health,
   type LeaseGrant,
   type Progress,
   ToolError,
@@ -15,7 +14,7 @@ import type { AttachedDevice } from '#drivers';
 import type { Lease } from '../leases/lease.js';
 import type { HostServices } from '../leases/workspace.js';
 import { Berth } from './berth.js';
-import { NOT_ATTACHED } from './cable.js';
+import { phoneAway } from './cable.js';
 
 /** Where devices come from. */
 export interface Source {
@@ -88,8 +87,8 @@ export class Fleet {
     for (const berth of this.berths.values()) berth.cancel(id);
   }
 
-  async release({ serial, epoch }: LeaseGrant): Promise<Health> {
-    return (await this.berths.get(serial)?.release(epoch)) ?? { healthy: false, reason: NOT_ATTACHED };
+  async release({ serial, epoch }: LeaseGrant): Promise<void> {
+    await this.berths.get(serial)?.release(epoch);
   }
 
   stopWork(): void {
@@ -107,6 +106,6 @@ export class Fleet {
   }
 
   private leaseFor(grant: LeaseGrant): Lease | ToolError {
-    return this.berths.get(grant.serial)?.leaseFor(grant) ?? new ToolError('not_connected', NOT_ATTACHED);
+    return this.berths.get(grant.serial)?.leaseFor(grant) ?? phoneAway();
   }
 }

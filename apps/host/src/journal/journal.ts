@@ -2,28 +2,23 @@ import { randomUUID } from 'node:crypto';
 import { appendFileSync, closeSync, existsSync, fsyncSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import type { HostEvent, JournalEntry } from '#contract';
+import { z } from 'zod';
+import { type HostEvent, type JournalEntry, journalEntrySchema } from '#contract';
+import { parseStored } from '../stored-file.js';
 
 const LINES_BEFORE_COMPACTION = 2000;
 const ATTEMPTS_REMEMBERED = 500;
 
 /** An attempt that was taken on. `leaseId` is there until it has a verdict. */
-interface AttemptNote {
-  attemptId: string;
-  leaseId?: string;
-}
+const attemptNoteSchema = z.object({ attemptId: z.string(), leaseId: z.string().optional() });
+type AttemptNote = z.infer<typeof attemptNoteSchema>;
 
-type Line = { journalId: string; seq: number } | JournalEntry | AttemptNote;
+const lineSchema = z.union([journalEntrySchema, attemptNoteSchema, z.object({ journalId: z.string(), seq: z.int() })]);
+type Line = z.infer<typeof lineSchema>;
 
+/** A crash or a full disk can tear a line. What it held was never acted on. */
 function parseLines(text: string): Line[] {
-  return text.split('\n').flatMap((line) => {
-    try {
-      return [JSON.parse(line) as Line];
-    } catch {
-      // A crash or a full disk can tear a line. What it held was never acted on.
-      return [];
-    }
-  });
+  return text.split('\n').flatMap((line) => parseStored(line, lineSchema) ?? []);
 }
 
 /** What the host has taken on and what it has yet to tell the farm, as JSON Lines on its disk. */

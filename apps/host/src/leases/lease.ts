@@ -5,6 +5,7 @@ import {
   type CommandResult,
   errorResult,
   type LeaseGrant,
+  MAY_HAVE_HAPPENED,
   type Progress,
   ToolError,
   type Verdict,
@@ -20,6 +21,8 @@ const DEADLINE_MARGIN_MS = 250;
 export interface LeaseParts {
   driver: Driver;
   workspace: Workspace;
+  /** How many earlier host processes have served the lease. */
+  restarts: number;
   turns: Turns;
   journal: Journal;
   /** Readies the device, in the turn of the lease's first work. */
@@ -97,8 +100,7 @@ export class Lease {
       return this.engine.call(command, { signal, report });
     }).catch((error: unknown): CommandResult => {
       const { code, message } = this.explain(error);
-      if (hasBegun)
-        return errorResult(code, `${message} What it had begun may have happened: look before repeating it.`);
+      if (hasBegun) return errorResult(code, `${message} ${MAY_HAVE_HAPPENED}`);
       if (code !== 'timeout') return errorResult(code, message);
       return errorResult('busy', 'The phone was still starting, or busy with an earlier call. This one was not begun.');
     });

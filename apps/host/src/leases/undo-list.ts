@@ -1,15 +1,15 @@
-import { createHash } from 'node:crypto';
-import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { z } from 'zod';
 import { ToolError } from '#contract';
 import { DeviceFault, type Driver, type EarlyUndo, type Undo } from '#engine';
+import { deviceFile, StoredFile } from '../stored-file.js';
 
-interface Stored {
-  pending: Undo[];
+const undoSchema = z.looseObject({ kind: z.enum(['restore', 'terminate', 'remove_media', 'wipe']) });
+const storedSchema = z.object({
+  pending: z.array(z.custom<Undo>((undo) => undoSchema.safeParse(undo).success)),
   /** Apps that the farm installed and that stayed. Any later lease may leave data in them. */
-  installed: string[];
-}
+  installed: z.array(z.string()),
+});
+type Stored = z.infer<typeof storedSchema>;
 
 const IS_EARLY: Record<EarlyUndo, (undo: Undo) => boolean> = {
   network: (undo) => undo.kind === 'restore' && undo.aspect.kind === 'network',
@@ -33,16 +33,17 @@ async function isAccepted(work: Promise<unknown>): Promise<boolean> {
 
 /** What leases have changed on one device. It is kept on disk, so that a host that crashed still cleans up. */
 export class UndoList {
-  private readonly file: string;
-  private stored: Stored = { pending: [], installed: [] };
+  private readonly file: StoredFile<Stored>;
+  private stored: Stored;
 
   constructor(
     dataDir: string,
     serial: string,
     private readonly driver: Driver,
   ) {
-    this.file = join(dataDir, `undo-${createHash('sha256').update(serial).digest('hex').slice(0, 16)}.json`);
-    if (existsSync(this.file)) this.stored = JSON.parse(readFileSync(this.file, 'utf8')) as Stored;
+    const remedy = `It listed what to undo on ${serial}: check that phone, remove the file, and start the host again.`;
+    this.file = new StoredFile(deviceFile(dataDir, 'undo', serial), storedSchema, remedy);
+    this.stored = this.file.read() ?? { pending: [], installed: [] };
   }
 
   get isEmpty(): boolean {
@@ -104,9 +105,8 @@ export class UndoList {
     return this.store({ pending: this.stored.pending.filter((entry) => entry !== undo) });
   }
 
-  /** Private, since it may hold what was on the clipboard. Writes to one file happen in the order of the calls. */
   private async store(change: Partial<Stored>): Promise<void> {
     this.stored = { ...this.stored, ...change };
-    await writeFileAtomic(this.file, JSON.stringify(this.stored), { mode: 0o600 });
+    await this.file.write(this.stored);
   }
 }

@@ -19,6 +19,7 @@ export interface HostServices {
 
 interface Holding {
   undoList: UndoList;
+  noteSecret(this: void): Promise<void>;
   isLive(this: void): boolean;
   isPersonal(this: void): boolean;
 }
@@ -26,11 +27,12 @@ interface Holding {
 /** What one lease's engine may reach. */
 export function workspaceFor(leaseId: string, services: HostServices, holding: Holding): Workspace {
   const { savePicture, ocr, uploads } = services;
-  const { undoList, isLive, isPersonal } = holding;
+  const { undoList, noteSecret, isLive, isPersonal } = holding;
   return {
     savePicture: (jpeg) => savePicture(leaseId, jpeg),
     remember: (undo) => undoList.add(undo),
     undoNow: async (what) => (isLive() ? undoList.carryOutEarly(what) : 0),
+    noteSecret,
     isPersonal,
     findUpload: (name, signal) => uploads.find(leaseId, name, signal),
     withFile: (upload, signal, use) => uploads.withFile(leaseId, upload, signal, use),

@@ -1,9 +1,9 @@
-import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { request } from 'undici';
-import writeFileAtomic from 'write-file-atomic';
-import { apiErrorSchema, type JoinAnswer, joinAnswerSchema } from '#contract';
+import { z } from 'zod';
+import { apiErrorSchema, joinAnswerSchema } from '#contract';
 import { StartupError } from '#lifecycle';
+import { StoredFile } from '../stored-file.js';
 
 const JOIN_MS = 15_000;
 
@@ -20,35 +20,46 @@ interface Joining {
   enrols: boolean;
 }
 
-type Stored = JoinAnswer & { name: string; url: string };
+const storedSchema = joinAnswerSchema.extend({ name: z.string(), url: z.string() });
+
+/** The farm gave no verdict on a request to join. */
+class FarmAway extends StartupError {}
 
 /** The host's own token, which it gets in exchange for a join token and keeps in its data folder. */
 export class Credential {
-  private readonly file: string;
-  private isFresh = false;
+  private readonly file: StoredFile<z.infer<typeof storedSchema>>;
+  /** The farm has issued the token and has yet to accept it, so joining again would not help. */
+  private isUntried = false;
   private joinToken?: string;
   /** The farm that the token is for. */
   url = '';
   token = '';
 
   constructor(private readonly joining: Joining) {
-    this.file = join(joining.dataDir, 'host.json');
+    const remedy = 'Remove it, and start the host with a join token.';
+    this.file = new StoredFile(join(joining.dataDir, 'host.json'), storedSchema, remedy);
   }
 
   async obtain({ url, joinToken }: FarmAddress): Promise<void> {
     const { name, enrols } = this.joining;
     this.url = url;
     this.joinToken = joinToken;
-    const stored = existsSync(this.file) ? (JSON.parse(readFileSync(this.file, 'utf8')) as Stored) : undefined;
+    const stored = this.file.read();
     // A token is never shown to any farm but the one that issued it.
     if (stored?.name === name && stored.url === url && (stored.mayEnrol || !enrols)) this.token = stored.token;
     else await this.join();
   }
 
-  /** Joins again after the farm refused a stored token. Says whether there is a new one to try. */
+  noteAccepted(): void {
+    this.isUntried = false;
+  }
+
+  /** Joins again after the farm refused the token, as a new database does. Says whether to try again. */
   async renew(): Promise<boolean> {
-    if (this.isFresh || !this.joinToken) return false;
-    await this.join();
+    if (this.isUntried || !this.joinToken) return false;
+    await this.join().catch((error: unknown) => {
+      if (!(error instanceof FarmAway)) throw error;
+    });
     return true;
   }
 
@@ -62,19 +73,20 @@ export class Credential {
       body: JSON.stringify({ name }),
       signal: AbortSignal.timeout(JOIN_MS),
     }).catch((error: Error) => {
-      throw new StartupError(`The farm at ${url} cannot be reached (${error.message}). Is it running?`);
+      throw new FarmAway(`The farm at ${url} cannot be reached (${error.message}). Is it running?`);
     });
     const json: unknown = await body.json().catch(() => undefined);
     const answer = joinAnswerSchema.safeParse(json).data;
     if (!answer) {
       const why = apiErrorSchema.safeParse(json).data?.error.message ?? `It answered with status ${statusCode}.`;
-      throw new StartupError(`The farm at ${url} did not let this host join. ${why}`);
+      const Failure = statusCode >= 500 ? FarmAway : StartupError;
+      throw new Failure(`The farm at ${url} did not let this host join. ${why}`);
     }
     if (enrols && !answer.mayEnrol) {
       throw new StartupError('--dedicated and --apps need a join token with the right to enrol.');
     }
-    await writeFileAtomic(this.file, JSON.stringify({ ...answer, name, url } satisfies Stored), { mode: 0o600 });
+    await this.file.write({ ...answer, name, url });
     this.token = answer.token;
-    this.isFresh = true;
+    this.isUntried = true;
   }
 }

@@ -15,7 +15,8 @@ export class Link {
   private heartbeat?: NodeJS.Timeout;
   private retry?: NodeJS.Timeout;
   private unheard?: NodeJS.Timeout;
-  private registering = Promise.resolve();
+  /** Resolves with whether the farm has stored the newest list of devices. */
+  private registering = Promise.resolve(false);
   private hasComplained = false;
   private isClosed = false;
   private onRegistered = (): void => undefined;
@@ -61,7 +62,10 @@ export class Link {
   }
 
   private followConnection(): void {
-    this.socket.on('connect', () => this.register());
+    this.socket.on('connect', () => {
+      this.credential.noteAccepted();
+      this.register();
+    });
     this.socket.on('disconnect', () => {
       clearInterval(this.heartbeat);
       this.complain('The link to the farm is lost');
@@ -88,10 +92,10 @@ export class Link {
     socket.on('cancel', ({ id }) => inOrder(() => fleet.cancel(id)));
     socket.on('release', (lease, ack) => {
       void this.firstWelcome.then(async () => {
-        const health = await fleet.release(lease);
-        // The farm learns what the lease did before it learns that the device is free.
+        await fleet.release(lease);
+        // The farm learns what the lease did, and how the device is, before it learns that the device is free.
         await this.events.flush();
-        ack(health);
+        ack({ done: await this.registering });
       });
     });
   }
@@ -119,13 +123,16 @@ export class Link {
   /** One at a time, so that the farm never takes an older list for the newer. */
   private register(): void {
     this.registering = this.registering.then(async () => {
-      if (!this.socket.connected || this.isClosed) return;
+      if (!this.socket.connected || this.isClosed) return false;
       const answer = await ask(this.socket, 'register', { devices: this.fleet.reports() });
-      if (answer && 'devices' in answer) return this.welcomed(answer);
-      if (!this.socket.connected) return;
-      this.complain(`The farm could not register the devices${answer ? ` (${answer.error})` : ''}`);
-      clearTimeout(this.retry);
-      this.retry = setTimeout(() => this.register(), RETRY_MS);
+      const isStored = answer !== undefined && 'devices' in answer;
+      if (isStored) this.welcomed(answer);
+      else if (this.socket.connected) {
+        this.complain(`The farm could not register the devices${answer ? ` (${answer.error})` : ''}`);
+        clearTimeout(this.retry);
+        this.retry = setTimeout(() => this.register(), RETRY_MS);
+      }
+      return isStored;
     });
   }
 

@@ -29,6 +29,7 @@ export function readDevices(tx: Transaction): Promise<DeviceRow[]> {
     FROM "Device" d
     JOIN "Host" h ON h.id = d."hostId"
     LEFT JOIN "Lease" l ON l."deviceId" = d.id AND l.state <> 'released'
+    WHERE NOT d.removed
     ORDER BY d.rank`;
 }
 

@@ -1,8 +1,15 @@
 import { Injectable } from '@nestjs/common';
-import type { Device, DeviceReport, Enrolment, Health, Welcome } from '#contract';
+import {
+  type Device,
+  type DeviceReport,
+  type Enrolment,
+  type Health,
+  SECRET_LEASE_LOST,
+  type Welcome,
+} from '#contract';
 import type { Principal } from '../auth/principal.js';
-import type { Device as StoredDevice, Prisma } from '../generated/client.js';
-import { notFound } from '../http/api-error.js';
+import type { Device as StoredDevice, Lease, Prisma } from '../generated/client.js';
+import { ApiError, notFound } from '../http/api-error.js';
 import { Cluster } from '../infrastructure/cluster.js';
 import { Database, storable, type Transaction } from '../infrastructure/database/database.js';
 import { newId } from '../infrastructure/ids.js';
@@ -12,8 +19,15 @@ import { fromNow } from '../infrastructure/timing.js';
 import { deviceView, enrolmentOf, readDevices } from './device-rows.js';
 import { HostLinks } from './host-links.js';
 
-export function faultOf(health: Health): string | null {
+function faultOf(health: Health): string | null {
   return health.healthy ? null : storable(health.reason || 'It failed its health check. Look at the phone.');
+}
+
+/** Why a host will not serve a lease that the farm takes for active. */
+function refusalOf(lease: Lease, { epochs, secretLeaseId }: DeviceReport): string | undefined {
+  if (lease.id === secretLeaseId) return SECRET_LEASE_LOST;
+  const isOver = epochs && (lease.epoch <= epochs.closed || lease.epoch < epochs.newest);
+  return isOver ? "It had ended before the farm's database was restored." : undefined;
 }
 
 /** The columns for a new enrolment. A lease that was granted under another one is revoked. */
@@ -53,7 +67,7 @@ export class DevicesService {
 
   async enrol(caller: Principal, id: string, enrolment: Enrolment): Promise<Device> {
     const { hostId, rows } = await this.database.withBoardLock(async (tx) => {
-      const device = await tx.device.findUnique({ where: { id } });
+      const device = await tx.device.findUnique({ where: { id, removed: false } });
       if (!device) throw notFound('device', id);
       await tx.device.update({ where: { id }, data: enrolling(device, enrolment, caller.subject) });
       return { hostId: device.hostId, rows: await readDevices(tx) };
@@ -63,6 +77,23 @@ export class DevicesService {
     if (route) await this.links.send(route, 'enrolled', {});
     this.announceChange();
     return rows.map(deviceView).find((device) => device.id === id) as Device;
+  }
+
+  /** If a host reports it again, it comes back as a device that was never enrolled. */
+  async remove(id: string): Promise<void> {
+    await this.database.withBoardLock(async (tx) => {
+      const row = (await readDevices(tx)).find((device) => device.id === id);
+      if (!row) throw notFound('device', id);
+      if (deviceView(row).state !== 'offline') {
+        throw new ApiError(409, 'busy', `${id} is connected. Unplug it, or stop its host ${row.host}, first.`);
+      }
+      if (row.lease === 'active') {
+        throw new ApiError(409, 'busy', `A session holds ${id}. End it, or wait until the device counts as lost.`);
+      }
+      const unenrolled = { mode: null, apps: [], owner: null, hostEnrolment: null };
+      await tx.device.update({ where: { id }, data: { removed: true, ...unenrolled } });
+    });
+    this.announceChange();
   }
 
   /** Stores all that a host has now. The caller holds the board's lock. */
@@ -88,12 +119,16 @@ export class DevicesService {
       const asked = host.rights.includes('enrol') ? report.enrolment : undefined;
       const hostEnrolment = asked ? JSON.stringify(asked) : null;
       const enrolment = asked && hostEnrolment !== known.hostEnrolment ? enrolling(known, asked, host.subject) : {};
-      const { id, epoch, leases, ...stored } = await tx.device.update({
+      const epoch = Math.max(known.epoch, report.epochs?.newest ?? 0);
+      const { id, leases, ...stored } = await tx.device.update({
         where: { id: known.id },
-        data: { ...facts, ...enrolment, hostEnrolment },
+        data: { ...facts, ...enrolment, hostEnrolment, epoch, removed: false },
         include: { leases: { where: { state: 'active' } } },
       });
-      welcomed.push({ serial, id, enrolment: enrolmentOf(stored), epoch, leaseId: leases[0]?.id });
+      const [lease] = leases;
+      const refusal = lease && refusalOf(lease, report);
+      if (refusal) await tx.lease.update({ where: { id: lease.id }, data: { refusal } });
+      welcomed.push({ serial, id, enrolment: enrolmentOf(stored), epoch, leaseId: refusal ? undefined : lease?.id });
     }
     return welcomed;
   }

@@ -1,4 +1,4 @@
-import { Body, Controller, Get, HttpCode, Param, Post } from '@nestjs/common';
+import { Body, Controller, Delete, Get, HttpCode, Param, Post } from '@nestjs/common';
 import type { Device, Enrolment, JoinAnswer, Listing } from '#contract';
 import { deviceSchema, enrolmentSchema, joinAnswerSchema, joinRequestSchema } from '#contract';
 import { Allow, Caller, type Principal } from '../auth/principal.js';
@@ -30,6 +30,14 @@ export class FleetController {
     @Body({ schema: enrolmentSchema }) enrolment: Enrolment,
   ): Promise<Device> {
     return this.devices.enrol(caller, id, enrolment);
+  }
+
+  @Delete('devices/:id')
+  @HttpCode(204)
+  @Allow('admin')
+  @Described({ summary: 'Remove a device that is offline and not leased.' })
+  removeDevice(@Param('id') id: string): Promise<void> {
+    return this.devices.remove(id);
   }
 
   @Post('hosts/join')

@@ -1,3 +1,5 @@
+import { isDatabaseOutage } from '../infrastructure/database/outage.js';
+
 /** A request that is refused. The message says what happened, and what to do. */
 export class ApiError extends Error {
   constructor(
@@ -18,3 +20,10 @@ export function notFound(what: string, id: string): ApiError {
 }
 
 export const INTERNAL_FAILURE = "The farm failed to do that. Try again; the server's log has the cause.";
+
+/** What a caller is told of an error that no rule of the API raised. */
+export function unexpected(error: unknown): ApiError {
+  return isDatabaseOutage(error)
+    ? new ApiError(503, 'unavailable', 'The farm cannot reach its database. Try again shortly.')
+    : new ApiError(500, 'internal', INTERNAL_FAILURE);
+}

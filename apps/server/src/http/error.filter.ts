@@ -2,7 +2,7 @@ import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException } from '
 import type { Response } from 'express';
 import { type ApiErrorBody, ToolError } from '#contract';
 import { Log } from '../infrastructure/log.js';
-import { ApiError, INTERNAL_FAILURE } from './api-error.js';
+import { ApiError, unexpected } from './api-error.js';
 
 export function sendError(response: Response, { status, code, message }: ApiError): void {
   if (status === 401) response.set('www-authenticate', 'Bearer');
@@ -30,6 +30,6 @@ export class ErrorFilter implements ExceptionFilter {
       return new ApiError(error.getStatus(), 'bad_params', error.message);
     }
     this.log.failure('answering a request', error);
-    return new ApiError(500, 'internal', INTERNAL_FAILURE);
+    return unexpected(error);
   }
 }

@@ -7,6 +7,7 @@ import { Jobs } from './jobs.js';
 import { Log } from './log.js';
 import { FolderStore } from './objects/folder-store.js';
 import { ObjectStore } from './objects/object-store.js';
+import { refuseUnfitCompany } from './other-copies.js';
 import type { Port } from './port.js';
 import { Settings } from './settings.js';
 
@@ -29,6 +30,7 @@ export class InfrastructureModule {
       : new FolderStore(settings.dataDir);
     const redis = redisUrl && (await (await import('./redis.js')).connectRedis(redisUrl, teardown));
     const { database, poolConfig, farmId } = await openDatabase(postgres, log, teardown);
+    if (settings.databaseUrl) await refuseUnfitCompany(database, settings, copyId);
     const jobs = new Jobs(settings, poolConfig, farmId, log);
     teardown.add(() => jobs.close());
 

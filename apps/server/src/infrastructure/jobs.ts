@@ -17,6 +17,7 @@ type Handler = (data: never) => Promise<void>;
 const JOB_NAMES: JobName[] = ['sweep', 'match', 'advance-run', 'report-run'];
 const QUEUE_NAME = 'farm';
 const CLOSE_TIMEOUT_MS = 2000;
+const ADD_TIMEOUT_MS = 2000;
 const REDIAL_MS = 1000;
 
 /** BullMQ, on Redis if there is one and else on the database. */
@@ -61,9 +62,12 @@ export class Jobs {
     this.handlers.set(name, [...(this.handlers.get(name) ?? []), handler]);
   }
 
-  /** Nobody waits for this: the row is the truth, and is already stored. */
+  /** Nobody waits for this: the row is the truth, and is already stored. A job that the queue does not take is done here. */
   add<Name extends JobName>(name: Name, data: JobData[Name]): void {
-    this.log.background(`queueing ${name}`, this.queue.add(name, data));
+    const doHere = async (): Promise<void> => {
+      if (!this.isClosed) await this.run(name, data as never);
+    };
+    this.log.background(`queueing ${name}`, within(ADD_TIMEOUT_MS, this.queue.add(name, data)).catch(doHere));
   }
 
   /** The timer lives here and not in the queue, where it would be lost along with the jobs. */

@@ -19,6 +19,8 @@ export interface Clocks {
   maxSessionMs: number;
   /** How long a queued session lives while nobody asks after it. */
   queueMs: number;
+  /** How long a granted session lives until its caller has seen or used it. */
+  claimMs: number;
   hostTimeoutMs: number;
   heartbeatMs: number;
   graceMs: number;
@@ -26,6 +28,7 @@ export interface Clocks {
   tickMs: number;
 }
 
+export const LONGEST_TICK_MS = 5000;
 const LOG_LEVELS = ['silent', 'error', 'warn', 'info', 'debug'];
 const LONGEST_CLOCK_SECONDS = 7 * 24 * 3600;
 
@@ -58,6 +61,11 @@ export class Settings {
     this.logLevel = env.TAPYARD_LOG_LEVEL || 'warn';
     if (!LOG_LEVELS.includes(this.logLevel)) refuse('TAPYARD_LOG_LEVEL', `one of ${LOG_LEVELS.join(', ')}`);
     this.clocks = readClocks(env);
+  }
+
+  /** Whether it has the services that several copies must share. */
+  get suitsSeveralCopies(): boolean {
+    return Boolean(this.databaseUrl && this.redisUrl && this.s3Url);
   }
 
   /** How links start for a caller that sent this Host header. */
@@ -109,9 +117,10 @@ function readClocks(env: Environment): Clocks {
     idleMs,
     maxSessionMs,
     queueMs,
+    claimMs: Math.min(60_000, queueMs, idleMs),
     hostTimeoutMs,
     heartbeatMs: Math.round(hostTimeoutMs / 9),
     graceMs: Math.round((hostTimeoutMs * 2) / 3),
-    tickMs: Math.min(5000, Math.round(Math.min(idleMs, maxSessionMs, queueMs, hostTimeoutMs) / 5)),
+    tickMs: Math.min(LONGEST_TICK_MS, Math.round(Math.min(idleMs, maxSessionMs, queueMs, hostTimeoutMs) / 5)),
   };
 }

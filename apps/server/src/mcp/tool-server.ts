@@ -1,25 +1,18 @@
 import {
   type CallToolResult,
-  ProtocolError,
-  ProtocolErrorCode,
   Server,
   type ServerCapabilities,
   type ServerContext,
   type Tool,
 } from '@modelcontextprotocol/server';
-import type { Progress, ToolListing, ToolResult } from '#contract';
-import {
-  errorCodeSchema,
-  errorResult,
-  MCP_INSTRUCTIONS,
-  OPERATOR_PROMPT,
-  operatorPromptText,
-  ToolError,
-} from '#contract';
-
-import { ApiError, INTERNAL_FAILURE } from '../http/api-error.js';
+import type { ErrorCode, Progress, ToolListing, ToolResult } from '#contract';
+import { errorCodeSchema, errorResult, getPrompt, listPrompts, MCP_INSTRUCTIONS, ToolError } from '#contract';
+import { ApiError, unexpected } from '../http/api-error.js';
 import type { Log } from '../infrastructure/log.js';
 import { VERSION } from '../infrastructure/version.js';
+
+/** For the API's codes that no tool has. */
+const CODES_BY_STATUS: Record<number, ErrorCode> = { 409: 'bad_params', 503: 'reconnecting' };
 
 /** How a call hears that it is cancelled, and reports progress if the client asked for it. */
 export interface Exchange {
@@ -46,14 +39,8 @@ export function toolServer({ tools, call, preface = '', capabilities }: ToolSurf
     const calling = call(params.name, params.arguments ?? {}, exchangeOf(context));
     return contentOf(await calling.catch((error) => failureOf(error, log)));
   });
-  server.setRequestHandler('prompts/list', () => ({ prompts: [OPERATOR_PROMPT] }));
-  server.setRequestHandler('prompts/get', ({ params }) => {
-    if (params.name !== OPERATOR_PROMPT.name) {
-      throw new ProtocolError(ProtocolErrorCode.InvalidParams, `The only prompt is "${OPERATOR_PROMPT.name}".`);
-    }
-    const text = operatorPromptText(params.arguments?.goal);
-    return { description: OPERATOR_PROMPT.description, messages: [{ role: 'user', content: { type: 'text', text } }] };
-  });
+  server.setRequestHandler('prompts/list', listPrompts);
+  server.setRequestHandler('prompts/get', getPrompt);
   return server;
 }
 
@@ -75,9 +62,8 @@ function contentOf({ text, isError, pictures = [] }: ToolResult): CallToolResult
 
 /** A model reads a tool's error and can act on it. A protocol error may never be shown to it. */
 function failureOf(error: unknown, log: Log): ToolResult {
-  if (error instanceof ToolError || error instanceof ApiError) {
-    return errorResult(errorCodeSchema.catch('not_found').parse(error.code), error.message);
-  }
-  log.failure('calling a tool', error);
-  return errorResult('internal', INTERNAL_FAILURE);
+  if (error instanceof ToolError) return errorResult(error.code, error.message);
+  if (!(error instanceof ApiError)) log.failure('calling a tool', error);
+  const { status, code, message } = error instanceof ApiError ? error : unexpected(error);
+  return errorResult(errorCodeSchema.catch(CODES_BY_STATUS[status] ?? 'not_found').parse(code), message);
 }

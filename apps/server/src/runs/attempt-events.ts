@@ -1,11 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { artifactNameSchema, type Script } from '#contract';
+import { artifactNameSchema } from '#contract';
 import { type FreshEvent, HostJournal } from '../fleet/host-journal.js';
 import type { Attempt, Prisma } from '../generated/client.js';
 import { storable, type Transaction } from '../infrastructure/database/database.js';
 import { Jobs } from '../infrastructure/jobs.js';
 import { type Ending, endAttempts, raiseRevision, RunStore } from './run-store.js';
-import { hidingSecretsOf } from './scripts.js';
 
 /** Stores the steps and verdicts that hosts report. News of an attempt that has ended changes nothing. */
 @Injectable()
@@ -40,19 +39,18 @@ export class AttemptEvents {
 }
 
 function newsOf(attempt: Attempt, events: FreshEvent[]): { steps: Prisma.StepCreateManyInput[]; ending?: Ending } {
-  const hide = hidingSecretsOf(JSON.parse(attempt.script as string) as Script);
   const { id: attemptId, projectId } = attempt;
   const steps: Prisma.StepCreateManyInput[] = [];
   for (const { event } of events) {
     if (event.type === 'call' || event.attemptId !== attemptId || event.leaseId !== attempt.leaseId) continue;
     if (event.type === 'verdict') {
       const { verdict: state, reason, durationMs } = event;
-      return { steps, ending: { state, reason: reason && hide(reason), durationMs } };
+      return { steps, ending: { state, reason, durationMs } };
     }
-    const { number, title, message } = event.step;
+    const { number } = event.step;
     if (number < 0 || number > attempt.stepCount) continue;
     const picture = artifactNameSchema.safeParse(event.step.picture).data;
-    const result = JSON.stringify({ ...event.step, title: hide(title), message: hide(message), picture });
+    const result = JSON.stringify({ ...event.step, picture });
     steps.push({ projectId, attemptId, number, picture, result });
   }
   return { steps };

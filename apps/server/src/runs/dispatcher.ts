@@ -41,9 +41,9 @@ export class Dispatcher implements OnModuleInit {
     this.jobs.handle('sweep', () => this.rebuildJobs());
   }
 
-  sessionFor(run: Pick<Run, 'projectId' | 'owner' | 'selector'>): Prisma.SessionCreateManyRunInput {
+  sessionFor(run: Pick<Run, 'projectId' | 'owner' | 'selector' | 'waitMs'>): Prisma.SessionCreateManyRunInput {
     const { projectId, owner, selector } = run;
-    const idleAt = fromNow(this.settings.clocks.hostTimeoutMs);
+    const idleAt = fromNow(run.waitMs);
     return { id: newId('s', 10), projectId, owner, selectors: [selector], apps: [], idleAt };
   }
 

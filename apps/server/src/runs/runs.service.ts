@@ -7,6 +7,8 @@ import { Cluster } from '../infrastructure/cluster.js';
 import { Database, storable } from '../infrastructure/database/database.js';
 import { newId } from '../infrastructure/ids.js';
 import { leaseObject, type ObjectKey, ObjectStore, runObject } from '../infrastructure/objects/object-store.js';
+import { Settings } from '../infrastructure/settings.js';
+import { Releases } from '../sessions/scheduling/releases.js';
 import { Scheduler } from '../sessions/scheduling/scheduler.js';
 import { Dispatcher } from './dispatcher.js';
 import { REPORT_NAMES, RunStore } from './run-store.js';
@@ -20,14 +22,16 @@ const MOST_LISTED = 20;
 export class RunsService {
   constructor(
     private readonly database: Database,
+    private readonly settings: Settings,
     private readonly cluster: Cluster,
     private readonly objects: ObjectStore,
     private readonly scheduler: Scheduler,
+    private readonly releases: Releases,
     private readonly store: RunStore,
     private readonly dispatcher: Dispatcher,
   ) {}
 
-  async submit(caller: Principal, { scripts, device: selector }: ParsedRunRequest): Promise<Run> {
+  async submit(caller: Principal, { scripts, device: selector, wait }: ParsedRunRequest): Promise<Run> {
     scripts.forEach(checkScript);
     const { projectId, subject: owner } = caller;
     await this.scheduler.refuseIfHopeless({ owner, selectors: [selector], apps: [] });
@@ -41,7 +45,8 @@ export class RunsService {
       stepCount: script.steps.length,
       script: JSON.stringify(script),
     }));
-    const run = { id: newId('run'), projectId, owner, selector };
+    const waitMs = Math.max(wait * 1000, this.settings.clocks.hostTimeoutMs);
+    const run = { id: newId('run'), projectId, owner, selector, waitMs };
     await this.database.run.create({
       data: {
         ...run,
@@ -82,10 +87,11 @@ export class RunsService {
     return this.get(caller, id);
   }
 
-  /** Releasing the phone stops the script that is running. */
+  /** Releasing the phone stops the script that is running, so that waits for no job. */
   async cancel(caller: Principal, id: string): Promise<Run> {
     await this.get(caller, id);
     await this.store.end(id, {}, { state: 'cancelled', reason: 'The run was cancelled.' });
+    await this.releases.end({ runId: id }, 'ended', 'Its run was cancelled.');
     return this.get(caller, id);
   }
 

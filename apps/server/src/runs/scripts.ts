@@ -1,11 +1,17 @@
-import { checkArguments, deadlineMs, describeIssues, type Script, type Step, ToolError, toolNamed } from '#contract';
+import {
+  checkArguments,
+  deadlineMs,
+  describeIssues,
+  type Script,
+  type Step,
+  ToolError,
+  toolNamed,
+  whyUnfilled,
+} from '#contract';
 import { badRequest } from '../http/api-error.js';
 
 const OPENING_ALLOWANCE_MS = 90_000;
 const EXPECTATION_ALLOWANCE_SECONDS = 10;
-const HIDDEN = '[secret]';
-/** A shorter secret is hidden only where it is quoted: taking out every "a" would spell it out. */
-const SHORTEST_BARE_SECRET = 4;
 
 /** @throws ToolError if the step could never run */
 function allowanceMs(step: Step): number {
@@ -14,6 +20,8 @@ function allowanceMs(step: Step): number {
     throw new ToolError('bad_params', `${tool.name} cannot be a step of a script.`);
   const checked = checkArguments(tool, step.args);
   if (!checked.success) throw new ToolError('bad_params', describeIssues(checked.error));
+  const unfilled = whyUnfilled(step);
+  if (unfilled) throw new ToolError('bad_params', unfilled);
   const expectingSeconds = step.expect ? (step.expect.timeout ?? 0) + EXPECTATION_ALLOWANCE_SECONDS : 0;
   return deadlineMs(tool, checked.data) + expectingSeconds * 1000;
 }
@@ -33,18 +41,4 @@ export function checkScript(script: Script): void {
 
 export function scriptDeadlineMs({ steps }: Script): number {
   return Math.ceil(steps.reduce((sum, step) => sum + allowanceMs(step), OPENING_ALLOWANCE_MS));
-}
-
-/** The host hides secure text already. This makes sure that nothing which slipped by is stored. */
-export function hidingSecretsOf({ steps }: Script): (text: string) => string {
-  const secrets = steps.flatMap(({ secure, args: { text } }) =>
-    secure && typeof text === 'string' && text ? text : [],
-  );
-  const replacements = [...new Set(secrets)]
-    .sort((first, second) => second.length - first.length)
-    .flatMap((secret) => [
-      { form: JSON.stringify(secret), hidden: `"${HIDDEN}"` },
-      ...(secret.length >= SHORTEST_BARE_SECRET ? [{ form: secret, hidden: HIDDEN }] : []),
-    ]);
-  return (text) => replacements.reduce((result, { form, hidden }) => result.replaceAll(form, hidden), text);
 }

@@ -9,6 +9,7 @@ import { Database } from '../infrastructure/database/database.js';
 import { newId } from '../infrastructure/ids.js';
 import { Settings } from '../infrastructure/settings.js';
 import { fromNow } from '../infrastructure/timing.js';
+import { refuseIfOther } from './named-requests.js';
 import { Activity } from './scheduling/activity.js';
 import { Releases } from './scheduling/releases.js';
 import { Scheduler } from './scheduling/scheduler.js';
@@ -50,7 +51,7 @@ export class SessionsService {
     nameIfNone?: string,
   ): Promise<SessionView> {
     const id = await this.findOrQueue(caller, { ...request, name: request.name ?? nameIfNone });
-    const session = await this.activity.during(id, () => this.whenGranted(caller, id, waiting));
+    const session = await this.waitFor(caller, id, waiting);
     if (waiting.signal.aborted && !request.name) {
       // Nobody knows of it, so it would hold a phone until it expired.
       await this.releases.end({ id }, 'ended', 'Its caller left before the answer.');
@@ -78,8 +79,8 @@ export class SessionsService {
   /** Asking after a queued session keeps it alive. Only use keeps an active one. */
   async get(caller: Principal, id: string, waiting: Waiting): Promise<SessionView> {
     const row = await this.store.fresh(caller, id);
-    if (row.state !== 'queued') return this.view(row);
-    return this.activity.during(id, () => this.whenGranted(caller, id, waiting));
+    if (row.state !== 'queued') return row.claimed ? this.view(row) : this.claim(caller, id);
+    return this.waitFor(caller, id, waiting);
   }
 
   async end(caller: Principal, id: string): Promise<SessionView> {
@@ -90,10 +91,11 @@ export class SessionsService {
 
   /** Neither clock ends it sooner than `minutes` from now. */
   async extend(caller: Principal, id: string, minutes: number): Promise<SessionView> {
-    await this.store.cached(caller, id);
+    await this.activity.claim(await this.store.cached(caller, id));
     const until = fromNow(minutes * 60_000);
     await this.database.$executeRaw`
-      UPDATE "Session" SET "endsAt" = greatest("endsAt", ${until}), "idleAt" = greatest("idleAt", ${until})
+      UPDATE "Session"
+      SET "endsAt" = greatest("endsAt", ${until}), "idleAt" = greatest("idleAt", ${until})
       WHERE id = ${id} AND state = 'active'`;
     this.cluster.announce('session', id);
     const row = await this.store.fresh(caller, id);
@@ -125,7 +127,10 @@ export class SessionsService {
   private async findOrQueue(caller: Principal, request: Omit<ParsedSessionRequest, 'wait'>): Promise<string> {
     const { name, device = {}, devices: selectors = [device], apps = [] } = request;
     const known = name && (await this.idOfLive(caller, name));
-    if (known) return known;
+    if (known) {
+      refuseIfOther(await this.store.cached(caller, known), request);
+      return known;
+    }
 
     await this.scheduler.refuseIfHopeless({ owner: caller.subject, selectors, apps });
     const id = newId('s', 10);
@@ -137,6 +142,16 @@ export class SessionsService {
     if (count === 0) return this.findOrQueue(caller, request);
     this.scheduler.announceRequest();
     return id;
+  }
+
+  private async waitFor(caller: Principal, id: string, waiting: Waiting): Promise<SessionView> {
+    const session = await this.activity.during(id, () => this.whenGranted(caller, id, waiting));
+    return session.state === 'active' && !waiting.signal.aborted ? this.claim(caller, id) : session;
+  }
+
+  private async claim(caller: Principal, id: string): Promise<SessionView> {
+    await this.activity.claim(await this.store.cached(caller, id));
+    return this.view(await this.store.cached(caller, id));
   }
 
   private async whenGranted(caller: Principal, id: string, waiting: Waiting): Promise<SessionView> {

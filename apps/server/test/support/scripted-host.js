@@ -23,7 +23,7 @@ export class ScriptedHost {
   seq = 0;
 
   onCommand = ({ tool }) => ({ text: `did ${tool}`, isError: false });
-  onRelease = () => ({ healthy: true });
+  onRelease = () => ({ done: true });
   onOrder = (order) => this.finish(order);
 
   /** By default it has one phone, whose id is the host's name. */

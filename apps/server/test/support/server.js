@@ -3,7 +3,6 @@ import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 
 const started = [];
@@ -18,15 +17,6 @@ export function scratchFolder() {
 export async function cleanUp() {
   await Promise.all(started.splice(0).map((server) => server.kill()));
   for (const folder of folders.splice(0)) rmSync(folder, { recursive: true, force: true });
-}
-
-/** Resolves with the first truthy value that `probe` gives. */
-export async function eventually(probe) {
-  for (const due = Date.now() + 60_000; Date.now() < due; await sleep(25)) {
-    const value = await probe();
-    if (value) return value;
-  }
-  throw new Error(`Never came true: ${probe}`);
 }
 
 export class ServerProcess {

@@ -9,6 +9,7 @@ import {
   type Target,
   ToolError,
   toolNamed,
+  whyUnfilled,
 } from '#contract';
 import { isRecord, type Path, quoted } from './document.js';
 
@@ -81,7 +82,9 @@ export function readStep(written: unknown): { step?: Step; mistakes: Mistake[] }
   if (!args.success || !controls.success) {
     return { mistakes: [...mistakesIn(args.error, STEP_KEYS), ...mistakesIn(controls.error)] };
   }
-  return { step: { tool: tool.name, args: args.data, ...controls.data }, mistakes: [] };
+  const step = { tool: tool.name, args: args.data, ...controls.data };
+  const unfilled = whyUnfilled(step);
+  return unfilled ? { mistakes: [{ path: ['text'], message: unfilled }] } : { step, mistakes: [] };
 }
 
 /** A ref means something only in the session whose answer gave it. */

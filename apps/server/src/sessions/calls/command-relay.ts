@@ -1,15 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import type { Command, CommandResult, ErrorCode, Progress, ToolDeclaration } from '#contract';
-import { commandResultSchema, deadlineMs, errorResult } from '#contract';
+import { commandResultSchema, deadlineMs, errorResult, MAY_HAVE_HAPPENED } from '#contract';
 import { HostLinks } from '../../fleet/host-links.js';
 import { Cluster } from '../../infrastructure/cluster.js';
 import { newId } from '../../infrastructure/ids.js';
 import { Log } from '../../infrastructure/log.js';
 import { describeDuration } from '../../infrastructure/timing.js';
 import { grantOf, type HeldLease } from '../session-store.js';
-
-export const MAY_HAVE_HAPPENED = 'The action may have happened.';
 
 /** How long a call waits for a host whose link is down. */
 const RECONNECT_WAIT_MS = 6000;
@@ -49,7 +47,7 @@ export class CommandRelay {
       if ('text' in outcome) return outcome;
       if (outcome.mayHaveArrived) cancel();
       const isInDoubt = outcome.mayHaveArrived && tool.effect === 'act';
-      const advice = isInDoubt ? `${MAY_HAVE_HAPPENED} Look before you try it again.` : 'Nothing changed. Try again.';
+      const advice = isInDoubt ? MAY_HAVE_HAPPENED : 'Nothing changed. Try again.';
       return errorResult(outcome.code, `${outcome.message} ${advice}`);
     } finally {
       signal.removeEventListener('abort', cancel);

@@ -1,13 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import type { Progress, ToolArgs, ToolResult } from '#contract';
-import { errorResult, LIMITS, parseArguments, ToolError, toolNamed } from '#contract';
+import { errorResult, LIMITS, MAY_HAVE_HAPPENED, parseArguments, ToolError, toolNamed } from '#contract';
 import type { Principal } from '../../auth/principal.js';
 import { describeDuration } from '../../infrastructure/timing.js';
 import { SignedUrls } from '../../uploads/signed-urls.js';
 import { Activity } from '../scheduling/activity.js';
 import { type HeldLease, type SessionRow, SessionStore } from '../session-store.js';
 import { SessionsService, type SessionView } from '../sessions.service.js';
-import { CommandRelay, MAY_HAVE_HAPPENED } from './command-relay.js';
+import { CommandRelay } from './command-relay.js';
 import { describeTool, listMoreTools } from './more-tools.js';
 import { Pictures } from './pictures.js';
 
@@ -28,7 +28,7 @@ export function describeQueued({ position, reason }: SessionView): string {
   return `Queued, number ${position} in line. ${reason}`;
 }
 
-/** A tool call, from REST or MCP. On the way to the phone it awaits no query. */
+/** A tool call, from REST or MCP. Once its session is claimed, it awaits no query on the way to the phone. */
 @Injectable()
 export class ToolCalls {
   constructor(
@@ -43,6 +43,7 @@ export class ToolCalls {
   async call(context: CallContext, name: string, args: Record<string, unknown>): Promise<ToolResult> {
     const session = await this.store.cached(context.caller, context.sessionId);
     if (session.endedAt) return sessionEnded(session);
+    await this.activity.claim(session);
     const result = await this.activity.during(session.id, () =>
       this.dispatch(context, session, name, args).catch((error: unknown) => {
         if (error instanceof ToolError) return errorResult(error.code, error.message);

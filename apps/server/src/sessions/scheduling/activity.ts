@@ -1,4 +1,6 @@
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
+import type { Session } from '../../generated/client.js';
+import { Cluster } from '../../infrastructure/cluster.js';
 import { Database } from '../../infrastructure/database/database.js';
 import { Log } from '../../infrastructure/log.js';
 import { Settings } from '../../infrastructure/settings.js';
@@ -19,6 +21,7 @@ export class Activity implements OnModuleDestroy {
   constructor(
     private readonly database: Database,
     private readonly settings: Settings,
+    private readonly cluster: Cluster,
     private readonly log: Log,
   ) {
     this.timer = setInterval(() => this.tick(), settings.clocks.tickMs).unref();
@@ -26,6 +29,15 @@ export class Activity implements OnModuleDestroy {
 
   onModuleDestroy(): void {
     clearInterval(this.timer);
+  }
+
+  /** Its caller knows that it is granted, so it gets the whole idle time. */
+  async claim({ id, state, claimed }: Session): Promise<void> {
+    if (state !== 'active' || claimed) return;
+    await this.database.$executeRaw`
+      UPDATE "Session" SET claimed = true, "idleAt" = greatest("idleAt", ${fromNow(this.settings.clocks.idleMs)})
+      WHERE id = ${id} AND state = 'active' AND NOT claimed`;
+    this.cluster.announce('session', id);
   }
 
   /** The session is not idle while `work` runs. */
@@ -56,7 +68,7 @@ export class Activity implements OnModuleDestroy {
       UPDATE "Session"
       SET "idleAt" = greatest("idleAt", CASE state WHEN 'queued' THEN ${fromNow(queueMs)}::timestamp
                                                    ELSE ${fromNow(idleMs)}::timestamp END)
-      WHERE id = ANY(${ids}) AND "endedAt" IS NULL`;
+      WHERE id = ANY(${ids}) AND "endedAt" IS NULL AND (state = 'queued' OR claimed)`;
     this.log.background('noting that sessions are in use', winding);
   }
 }

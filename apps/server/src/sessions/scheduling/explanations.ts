@@ -8,7 +8,15 @@ function some<Item>(items: Item[], describe: (item: Item) => string, separator =
   return [...named, ...(items.length > MOST_NAMED ? [`and ${items.length - MOST_NAMED} more`] : [])].join(separator);
 }
 
-export function whyWaiting({ isMoving, wanted }: Wait): string {
+export function whyWaiting(wait: Wait): string {
+  if (wait.heldBack.length === 0) return whatBlocks(wait);
+  const note = `Beside a real phone, a virtual one is leased only by id or kind: ${some(wait.heldBack, ({ id }) => id)}.`;
+  const gone = wait.wanted.find(({ state }) => state === 'offline');
+  const remedy = gone ? ` If ${gone.id} is gone for good, run \`tapyard devices remove ${gone.id}\`.` : '';
+  return `${whatBlocks(wait)} ${note}${remedy}`;
+}
+
+function whatBlocks({ isMoving, wanted }: Wait): string {
   if (wanted.length === 0) return 'No enrolled device matches any more. Enrol one, or ask for another.';
   const blocking = wanted.filter(({ state }) => (isMoving ? state !== 'ready' : /offline|unhealthy/.test(state)));
   if (!isMoving && blocking.length > 0) {

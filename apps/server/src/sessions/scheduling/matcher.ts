@@ -29,6 +29,8 @@ export interface Wait {
   /** Whether it waits only for other sessions to end, and not for a phone to come back. */
   isMoving: boolean;
   wanted: Candidate[];
+  /** Virtual phones that would do if the farm had no real one. */
+  heldBack: Candidate[];
 }
 
 export interface Plan {
@@ -45,6 +47,7 @@ export function leaseApps({ enrolment }: Device, asked: string[]): string[] | un
   return apps.length > 0 ? apps : undefined;
 }
 
+/** Connected or not: no delay tells a phone that is gone from one that restarts, and its jobs must not go elsewhere. */
 export function hasRealPhone(devices: Device[]): boolean {
   return devices.some(({ enrolment, kind }) => enrolment && kind !== 'virtual');
 }
@@ -129,7 +132,10 @@ export function match(devices: Candidate[], requests: Request[]): Plan {
     const shortest = (line: Candidate[]): number => Math.min(...line.map((device) => waitingFor.get(device) ?? 0));
     const ahead = Math.max(0, ...lines.filter((line) => line.length > 0).map(shortest));
     const wanted = [...new Set(lines.flat())];
-    plan.waits.set(request.id, { position: ahead + 1, isMoving, wanted });
+    const heldBack = [...working].filter((device) =>
+      request.selectors.some((selector) => objection(device, selector, request, farmHasRealPhone) === 'virtual'),
+    );
+    plan.waits.set(request.id, { position: ahead + 1, isMoving, wanted, heldBack });
     for (const device of wanted) {
       if (isMoving || !working.has(device)) waitingFor.set(device, (waitingFor.get(device) ?? 0) + 1);
     }

@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { healthSchema } from '#contract';
-import { faultOf } from '../../fleet/devices.service.js';
+import { z } from 'zod';
 import { HostLinks } from '../../fleet/host-links.js';
 import type { Prisma } from '../../generated/client.js';
 import { Cluster } from '../../infrastructure/cluster.js';
@@ -10,6 +9,8 @@ import { grantOf, type HeldLease, SessionStore } from '../session-store.js';
 import { Scheduler } from './scheduler.js';
 
 const CLEAN_UP_TIMEOUT_MS = 120_000;
+
+const releaseAnswerSchema = z.object({ done: z.boolean() });
 
 /** The one way that a session ends, and the one way that a device becomes free: through its host's clean-up. */
 @Injectable()
@@ -67,14 +68,10 @@ export class Releases {
   private async cleanUp(lease: HeldLease): Promise<void> {
     const route = await this.links.routeTo(lease.device.hostId);
     const delivery = route && (await this.links.send(route, 'release', grantOf(lease), CLEAN_UP_TIMEOUT_MS));
-    if (delivery?.fate !== 'answered') return;
+    if (delivery?.fate !== 'answered' || !releaseAnswerSchema.parse(delivery.answer).done) return;
 
-    const fault = faultOf(healthSchema.parse(delivery.answer));
-    await this.database.$executeRaw`
-      WITH lease AS (
-        UPDATE "Lease" SET state = 'released' WHERE id = ${lease.id} AND state = 'cleaning' RETURNING "deviceId"
-      )
-      UPDATE "Device" SET fault = ${fault} FROM lease WHERE id = lease."deviceId"`;
+    await this.database
+      .$executeRaw`UPDATE "Lease" SET state = 'released' WHERE id = ${lease.id} AND state = 'cleaning'`;
     this.cluster.announce('lease', lease.id);
     this.cluster.publish('board');
     await this.scheduler.grantWhatIsFree();

@@ -94,10 +94,12 @@ export class Scheduler implements OnModuleInit {
   }
 
   private async start(tx: Transaction, session: QueuedSession, devices: Candidate[]): Promise<boolean> {
-    const { idleMs, maxSessionMs } = this.settings.clocks;
+    const { idleMs, claimMs, maxSessionMs } = this.settings.clocks;
+    // Whoever asked may be gone, such as with a server that crashed while the request waited.
+    const claimed = session.runId !== null;
     const { count } = await tx.session.updateMany({
       where: { id: session.id, state: 'queued' },
-      data: { state: 'active', idleAt: fromNow(idleMs), endsAt: fromNow(maxSessionMs) },
+      data: { state: 'active', claimed, idleAt: fromNow(claimed ? idleMs : claimMs), endsAt: fromNow(maxSessionMs) },
     });
     if (count === 0) return false;
     for (const [slot, device] of devices.entries()) {

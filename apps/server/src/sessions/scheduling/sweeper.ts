@@ -4,11 +4,20 @@ import { Cluster } from '../../infrastructure/cluster.js';
 import { Database, type Transaction } from '../../infrastructure/database/database.js';
 import { Jobs } from '../../infrastructure/jobs.js';
 import { Settings } from '../../infrastructure/settings.js';
-import { coalesced, describeDuration, fromNow } from '../../infrastructure/timing.js';
+import { coalesced, describeDuration } from '../../infrastructure/timing.js';
 import { whyWaiting } from './explanations.js';
 import type { Wait } from './matcher.js';
 import { Releases } from './releases.js';
 import { readPlan, Scheduler } from './scheduler.js';
+
+interface LostLease {
+  sessionId: string;
+  deviceId: string;
+  refusal: string | null;
+  host: string;
+  isHostLost: boolean;
+  isRevoked: boolean;
+}
 
 /** Reads the clocks, and finds whatever a lost job or message left undone. */
 @Injectable()
@@ -45,11 +54,13 @@ export class Sweeper implements OnModuleInit {
     await this.scheduler.grantWhatIsFree();
   }
 
-  /** Time in which no copy could sweep, for want of a server, a database or a queue, is added to every clock. */
+  /** Time in which no copy could sweep, for want of a server or a database, is added to every clock. */
   private async forgiveDowntime(tx: Transaction, now: Date): Promise<boolean> {
     const { tickMs } = this.settings.clocks;
     const { sweptAt } = await tx.farm.findFirstOrThrow();
-    await tx.farm.updateMany({ data: { sweptAt: now } });
+    await tx.farm.updateMany({
+      data: { sweptAt: now, sweptBy: this.cluster.copyId, sweptAlone: !this.settings.suitsSeveralCopies },
+    });
     const gapMs = now.getTime() - sweptAt.getTime();
     if (gapMs < 2 * tickMs) return false;
     await tx.$executeRaw`
@@ -61,41 +72,42 @@ export class Sweeper implements OnModuleInit {
     return true;
   }
 
-  /** Nobody has to ask after a run. It waits as long as its queue moves, but not for a phone that stays away. */
+  /** Nobody has to ask after a run. It waits as long as its queue moves, but only its own wait for a phone that is away. */
   private async keepRunsWaiting(tx: Transaction): Promise<Map<string, Wait>> {
     const { queue, waits } = await readPlan(tx);
     const ids = queue.filter(({ id, runId }) => runId && waits.get(id)?.isMoving !== false).map(({ id }) => id);
     if (ids.length > 0) {
-      const idleAt = fromNow(this.settings.clocks.hostTimeoutMs);
-      await tx.session.updateMany({ where: { id: { in: ids }, state: 'queued' }, data: { idleAt } });
+      await tx.$executeRaw`
+        UPDATE "Session" s SET "idleAt" = ${new Date()}::timestamp + r."waitMs" * interval '1 millisecond'
+        FROM "Run" r WHERE r.id = s."runId" AND s.id = ANY(${ids}) AND s.state = 'queued'`;
     }
     return waits;
   }
 
   private async endLostLeases(now: Date): Promise<void> {
-    const leases = await this.database.$queryRaw<
-      { sessionId: string; deviceId: string; host: string; isHostLost: boolean; isRevoked: boolean }[]
-    >`
-      SELECT l."sessionId", l."deviceId", h.name AS host, h."lostAt" < ${now} AS "isHostLost",
+    const leases = await this.database.$queryRaw<LostLease[]>`
+      SELECT l."sessionId", l."deviceId", l.refusal, h.name AS host, h."lostAt" < ${now} AS "isHostLost",
              l.epoch <= d."revokedEpoch" AS "isRevoked"
       FROM "Lease" l JOIN "Device" d ON d.id = l."deviceId" JOIN "Host" h ON h.id = d."hostId"
-      WHERE l.state = 'active' AND (h."lostAt" < ${now} OR d."lostAt" < ${now} OR l.epoch <= d."revokedEpoch")`;
+      WHERE l.state = 'active'
+        AND (h."lostAt" < ${now} OR d."lostAt" < ${now} OR l.epoch <= d."revokedEpoch" OR l.refusal IS NOT NULL)`;
     const timeout = describeDuration(this.settings.clocks.hostTimeoutMs);
-    for (const { sessionId, deviceId, host, isHostLost, isRevoked } of leases) {
+    for (const { sessionId, deviceId, refusal, host, isHostLost, isRevoked } of leases) {
       let reason = `The device ${deviceId} was disconnected for ${timeout}.`;
       if (isHostLost) reason = `The host ${host} was not heard from for ${timeout}.`;
       if (isRevoked) reason = `The enrolment of ${deviceId} changed.`;
-      await this.releases.end({ id: sessionId }, 'ended', reason);
+      await this.releases.end({ id: sessionId }, 'ended', refusal ?? reason);
     }
   }
 
   private async expire(now: Date, waits: Map<string, Wait>): Promise<void> {
-    const { idleMs, queueMs } = this.settings.clocks;
+    const { idleMs, queueMs, claimMs } = this.settings.clocks;
     const isDue = { OR: [{ idleAt: { lt: now } }, { endsAt: { lt: now } }] };
     const due = await this.database.session.findMany({ where: { state: { in: ['queued', 'active'] }, ...isDue } });
-    for (const { id, state, runId, endsAt } of due) {
+    for (const { id, state, runId, claimed, endsAt } of due) {
       const wait = waits.get(id);
       let reason = runId ? 'Its host gave no verdict in time.' : `It was not used for ${describeDuration(idleMs)}.`;
+      if (!claimed) reason = `Nobody asked after it or used it within ${describeDuration(claimMs)} of its grant.`;
       if (state === 'queued') reason = `Nobody asked after it for ${describeDuration(queueMs)} while it was queued.`;
       if (runId && wait) reason = `No phone could take it. ${whyWaiting(wait)}`;
       if (endsAt && endsAt < now) reason = 'It reached its maximum duration.';

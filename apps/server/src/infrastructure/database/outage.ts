@@ -1,0 +1,26 @@
+/**
+ * Prisma's codes for a server that is out of reach. Then PostgreSQL's for a broken connection, for a
+ * server that is stopping or starting, and for too many clients (postgresql.org/docs/current/errcodes-appendix.html).
+ */
+const CODES = /^(P10(01|02|08|17)|08\w{3}|57P0[123]|53300)$/;
+const ADAPTER_KINDS = ['DatabaseNotReachable', 'ConnectionClosed', 'SocketTimeout'];
+/** pg gives these no code, and Prisma passes them on as they are. */
+const MESSAGES =
+  /^(Connection terminated|Client has encountered a connection error|timeout exceeded when trying to connect)/;
+
+interface Failure {
+  code?: string;
+  originalCode?: string;
+  kind?: string;
+  message?: string;
+  cause?: unknown;
+  meta?: { driverAdapterError?: unknown };
+}
+
+/** Whether a query failed for want of a database, so that the same one may work in a moment. */
+export function isDatabaseOutage(error: unknown): boolean {
+  if (!error) return false;
+  const { code, originalCode, kind = '', message = '', cause, meta } = error as Failure;
+  if (CODES.test(originalCode ?? code ?? '') || ADAPTER_KINDS.includes(kind) || MESSAGES.test(message)) return true;
+  return isDatabaseOutage(meta?.driverAdapterError ?? cause);
+}
