@@ -10,7 +10,7 @@ export class Scope {
   private readonly names = new Set<string>();
 
   /** The ids of apps that are allowed by name, since not every screen gives its app's name. */
-  private readonly ids = new Set<string | undefined>();
+  private readonly ids = new Set<string>();
   private readonly blanks = new WeakSet<Screen>();
 
   get isLimited(): boolean {
@@ -18,7 +18,7 @@ export class Scope {
   }
 
   allows(app: Partial<App>): boolean {
-    if (this.ids.has(app.id)) return true;
+    if (app.id !== undefined && this.ids.has(app.id)) return true;
     return this.apps?.some((allowed) => allowed === app.id || allowed === app.name) ?? true;
   }
 
@@ -35,7 +35,8 @@ export class Scope {
   /** The screen as the lease may see it: whole, only the prompt that an allowed app raised, or blank. */
   filter(screen: Screen): Screen {
     if (!this.isLimited) return screen;
-    if (this.allows(screen.app)) {
+    const hasNoStranger = !screen.banner && (screen.otherApps ?? []).every((id) => this.allows({ id }));
+    if (hasNoStranger && this.allows(screen.app)) {
       if (screen.app.name) this.names.add(screen.app.name);
       return screen;
     }
@@ -52,7 +53,7 @@ export class Scope {
       fingerprint: screen.banner ? 'banner' : 'outside',
     };
     const { alert } = screen;
-    if (!alert?.bySystem || ![...this.names].some((name) => alert.title.includes(name))) {
+    if (!alert?.bySystem || screen.banner || ![...this.names].some((name) => alert.title.includes(name))) {
       this.blanks.add(blank);
       return blank;
     }
@@ -67,7 +68,7 @@ export class Scope {
 
   /** Whether a picture of this screen would show nothing but allowed apps. */
   allowsPicture(screen: Screen): boolean {
-    return !this.isLimited || (this.allows(screen.app) && !screen.banner);
+    return !this.isLimited || this.allows(screen.app);
   }
 
   refusal(what: string): ToolError {
@@ -77,6 +78,6 @@ export class Scope {
 
   /** @throws ToolError `not_allowed` */
   check(screen: Screen): void {
-    if (this.isOutside(screen)) throw this.refusal('Another app is in front.');
+    if (this.isOutside(screen)) throw this.refusal('Another app is on the screen.');
   }
 }

@@ -126,11 +126,12 @@ describe('apps', () => {
   });
 });
 
-describe('a session for named apps', () => {
-  const rig = useRig({ apps: ['dev.tapyard.trailhead'] });
+describe.each(['bare WDA', 'Android, resident server'])('a session for named apps over %s', (path) => {
+  const rig = useRig({ path, apps: ['dev.tapyard.trailhead'] });
 
   it('neither shows nor touches another app', async () => {
-    rig.phone.launch(rig.phone.spec.apps.find(({ name }) => name === 'Settings'));
+    const settings = rig.phone.spec.apps.find(({ name }) => name === 'Settings');
+    rig.phone.launch(settings);
     const calls = [
       ['look', { screenshot: true }],
       ['tap', { text: 'General' }],
@@ -139,7 +140,7 @@ describe('a session for named apps', () => {
       ['back', {}],
       ['type_text', { text: 'x' }],
       ['wait_for', { text: 'General', timeout: 0 }],
-      ['open_app', { app: 'com.apple.Preferences' }],
+      ['open_app', { app: settings.id }],
       ['close_app', {}],
     ];
     for (const [tool, args] of calls) {
@@ -152,7 +153,7 @@ describe('a session for named apps', () => {
       expect(text).not.toContain('Wi-Fi');
     }
     expect(await rig.say('apps')).not.toContain('Settings');
-    expect([rig.phone.log.touches, rig.phone.truth().app]).toEqual([[], 'com.apple.Preferences']);
+    expect([rig.phone.log.touches, rig.phone.truth().app]).toEqual([[], settings.id]);
   });
 
   it("waits out another app's banner instead of showing it", async () => {
@@ -163,6 +164,7 @@ describe('a session for named apps', () => {
   });
 
   it('hands a link to its own app, whichever app it is meant for', async () => {
+    await rig.open('trailhead://trails');
     await rig.call('open_url', { url: 'lab://twins' });
     expect(rig.phone.truth().app).toBe('dev.tapyard.trailhead');
   });
@@ -171,7 +173,7 @@ describe('a session for named apps', () => {
     await rig.open('trailhead://trails');
     await rig.say('tap', { id: 'nearby' });
     await rig.say('alert', { action: 'accept' });
-    expect(rig.phone.log.touches.at(-1).view.label).toBe('Allow');
+    expect(rig.phone.log.touches.at(-1).view.label).toMatch(/^(Allow|While using the app)$/);
   });
 });
 

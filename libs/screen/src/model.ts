@@ -99,6 +99,8 @@ export interface Alert {
 
 export interface Screen {
   app: { id?: string; name?: string };
+  /** Other apps that have something on the screen: the other half of a split screen, a floating window, a toast. */
+  otherApps?: string[];
   size: Size;
   title?: string;
   /** In reading order, those out of sight included. */

@@ -32,6 +32,7 @@ export function readScreen(source: string, facts: ScreenFacts = {}): Screen {
   let madeRegions: Element[] | undefined;
   const screen: Screen = {
     app: tree.app,
+    otherApps: tree.otherApps,
     size: { width: tree.bounds.width, height: tree.bounds.height },
     elements: [...made.values()],
     // Few calls need them, and on Android there are more of them than of elements.

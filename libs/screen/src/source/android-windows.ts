@@ -8,7 +8,7 @@ interface Window {
   app?: string;
 }
 
-interface Arrangement extends Pick<Tree, 'bySystem' | 'locked' | 'needsPerson'> {
+interface Arrangement extends Pick<Tree, 'bySystem' | 'otherApps' | 'locked' | 'needsPerson'> {
   /** From back to front. */
   nodes: Node[];
   appId?: string;
@@ -24,6 +24,7 @@ const PASSCODE_ID = /^(pinEntry|passwordEntry|lockPassword|lockPattern(View)?)$/
 const BIOMETRICS_ID = /^biometric_(icon|prompt\w*|scrollview)$/;
 /** In dp. The status and navigation bars are thinner than this, however the phone is turned. */
 const THICKEST_SYSTEM_BAR = 72;
+const LARGEST_HANDLE_SHARE = 0.03;
 
 function withId(node: Node, pattern: RegExp): Node | undefined {
   return findNode(node, ({ id, frame }) => id !== undefined && area(frame) > 0 && pattern.test(id));
@@ -35,7 +36,8 @@ export function arrangeWindows(windows: Window[], bounds: Rect, sizeIsKnown: boo
   const pages: Window[] = [];
   const overlays: Node[] = [];
   for (const window of ordered) {
-    if (markOverlay(window, bounds, windows.length > 1)) overlays.push(window.node);
+    if (markOverlay(window, bounds, windows.length > 1) || markHandle(window, ordered[0], bounds))
+      overlays.push(window.node);
     else pages.push(window);
   }
   // The notification shade and the lock screen lie over any app.
@@ -55,10 +57,21 @@ export function arrangeWindows(windows: Window[], bounds: Rect, sizeIsKnown: boo
   return {
     nodes: [...pages.map(({ node }) => node), ...overlays],
     appId: pages.at(-1)?.app || undefined,
+    otherApps: windows
+      .filter(({ node, app }) => node.part !== 'chrome' && node.part !== 'keyboard' && app !== pages.at(-1)?.app)
+      .map(({ app }) => app ?? ''),
     bySystem: SYSTEM_APP.test(pages.at(-1)?.app ?? ''),
     locked: shows(LOCK_ID),
     needsPerson: shows(PASSCODE_ID) ? 'passcode' : asksForBiometrics,
   };
+}
+
+/** Marks a small, wordless window of another app, such as the handle that Samsung keeps at the screen's edge. */
+function markHandle({ node, app }: Window, largest: Window | undefined, bounds: Rect): boolean {
+  const isSmall = area(node.frame) < area(bounds) * LARGEST_HANDLE_SHARE;
+  if (!isSmall || app === largest?.app || findNode(node, ({ text, value }) => Boolean(text ?? value))) return false;
+  node.part = 'chrome';
+  return true;
 }
 
 /** Marks a window that is no page: a toast, the keyboard, a system bar or a heads-up notification. */

@@ -50,7 +50,7 @@ export interface Node {
   children: Node[];
 }
 
-export interface Tree extends Pick<Screen, 'app' | 'locked' | 'needsPerson'> {
+export interface Tree extends Pick<Screen, 'app' | 'otherApps' | 'locked' | 'needsPerson'> {
   root: Node;
   bounds: Rect;
   /** What is in front is drawn by the system, and not by an app. */
