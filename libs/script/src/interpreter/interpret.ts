@@ -22,9 +22,6 @@ type Ending = Pick<StepResult, 'status' | 'message'> & { error?: ToolError };
 async function play(step: Step, player: Player): Promise<Ending> {
   try {
     if (step.if && !(await player.holds(step.if))) return { status: 'skipped', message: 'Its "if" does not hold.' };
-    if (step.secure && step.args.text === '') {
-      throw new ToolError('bad_params', 'This secure step has no text. Fill it in before running the script.');
-    }
     const message = await player.perform(step);
     if (step.expect) await player.expect(step.expect);
     return { status: 'passed', message };
