@@ -1,0 +1,110 @@
+// Tapyard and its peers on the same virtual iPhone: a look at Settings, then a tap on General and the screen it opens.
+//
+// Install the peers outside the project, with Node 24's npm. One that is absent is skipped.
+//   npm install --ignore-scripts --prefix PEERS_DIR/agent-device agent-device@0.21.36
+//   npm install --ignore-scripts --prefix PEERS_DIR/mobile-mcp @mobilenext/mobile-mcp@1.0.4
+//   npm install --ignore-scripts --prefix PEERS_DIR/appium appium@4.1.0 appium-xcuitest-driver@13.11.1
+//
+// Run it on Linux, in a network namespace that has only loopback: the peers use fixed ports, and can reach nothing else
+// from there. Each gets an empty HOME, with its telemetry and update checks off. PEERS_NODE is their Node 24 (default:
+// this one). Without root, use `unshare -rn`.
+//   unshare -n sh -c 'ip link set lo up && PEERS_NODE=/path/to/node24 node bench/peers.js PEERS_DIR'
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { networkInterfaces, tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { encode } from 'gpt-tokenizer/encoding/o200k_base';
+import { startVirtualIphone, startVirtualUsbmuxd } from '#virtual-phone';
+import { until } from './farm.js';
+import { agentDevice } from './peers/agent-device.js';
+import { appium } from './peers/appium.js';
+import { mobileMcp, WDA_PORT } from './peers/mobile-mcp.js';
+import { tapyard } from './peers/tapyard.js';
+import { percentile, repeat, timed } from './timing.js';
+
+const ROUNDS = { instant: 5, usb: 3 };
+/** No model answers a look at once. This pause before each tap is not counted. */
+const THINKING_MS = 200;
+const TARGET = 'General';
+const OLD_ROW = 'Airplane Mode';
+const NEW_ROW = 'About';
+
+/** The phone is put back directly, so every tap is the same tap and no look can repeat the answer before it. */
+async function playRound(phone, { look, tap, isSettled }) {
+  const rest = () => until(() => !phone.timeline.moving);
+  const seen = await timed('look', look);
+  if (!seen.text.includes(OLD_ROW)) throw new Error(`The look does not show Settings: ${seen.text}`);
+
+  await sleep(THINKING_MS);
+  phone.log.clear();
+  const tapped = await timed('tap', () => tap(TARGET, seen.text));
+  const [touch, ...others] = phone.log.touches;
+  const landed = touch?.outcome === 'handled' && touch.view?.label === TARGET && others.length === 0;
+  if (!landed) throw new Error(`The tap did not land: ${JSON.stringify(phone.log.touches)}`);
+
+  // An answer is settled if it tells of the same screen as a look that is taken once the phone is at rest.
+  await rest();
+  const atRest = await timed('look at rest', look);
+  const settled = tapped.text.includes(NEW_ROW) && isSettled(tapped.text, atRest.text, seen.text);
+  phone.front.pop();
+  await rest();
+  return { seen, tapped, settled };
+}
+
+/** Gives `work` a place with an empty HOME, and undoes what was given to its `atEnd`, the last first. */
+async function inPlace(outer, work) {
+  const home = mkdtempSync(join(tmpdir(), 'tapyard-peer-'));
+  const endings = [() => rmSync(home, { recursive: true })];
+  const env = { ...outer.env, HOME: home, TMPDIR: home };
+  try {
+    return await work({ ...outer, env, atEnd: (ending) => endings.unshift(ending) });
+  } finally {
+    for (const ending of endings) await ending();
+  }
+}
+
+async function measure(contender, profile, place) {
+  const iphone = await startVirtualIphone({ profile, port: WDA_PORT });
+  place.atEnd(() => iphone.close());
+  place.usbmuxd.plug(iphone);
+  const driver = await contender.start({ ...place, iphone });
+  const { phone } = iphone;
+  phone.launch(phone.installed(phone.spec.hardware.settingsAppId));
+  await until(() => !phone.timeline.moving);
+
+  const rounds = await repeat(ROUNDS[profile], () => playRound(phone, driver));
+  const median = (figure) => percentile(rounds.map(figure), 0.5);
+  return {
+    'look ms': median(({ seen }) => seen.ms),
+    'look tokens': median(({ seen }) => encode(seen.text).length),
+    'tap ms': median(({ tapped }) => tapped.ms),
+    'tap tokens': median(({ tapped }) => encode(tapped.text).length),
+    settled: `${rounds.filter(({ settled }) => settled).length}/${rounds.length}`,
+  };
+}
+
+const addresses = Object.values(networkInterfaces()).flat();
+if (process.argv.length !== 3 || addresses.length === 0 || addresses.some(({ internal }) => !internal)) {
+  console.error('Usage: node bench/peers.js PEERS_DIR, where loopback is the only network. See the top of that file.');
+  process.exit(2);
+}
+const peersDir = resolve(process.argv[2]);
+const contenders = [tapyard, agentDevice, mobileMcp, ...appium].filter(({ name, needs }) => {
+  const absent = needs.filter((folder) => !existsSync(join(peersDir, folder, 'node_modules')));
+  if (absent.length > 0) console.log(`Skipped ${name}: ${peersDir} has no ${absent.join(' or ')}`);
+  return absent.length === 0;
+});
+
+const usbmuxd = await startVirtualUsbmuxd();
+const node = process.env.PEERS_NODE ?? process.execPath;
+await inPlace({ peersDir, node, usbmuxd, env: { USBMUXD_SOCKET_ADDRESS: usbmuxd.address } }, async (run) => {
+  run.atEnd(() => usbmuxd.close());
+  for (const profile of Object.keys(ROUNDS)) {
+    const rows = {};
+    for (const contender of contenders) {
+      rows[contender.name] = await inPlace({ ...run, run }, (place) => measure(contender, profile, place));
+    }
+    console.log(`Profile ${profile}: medians of ${ROUNDS[profile]}. Every tap landed, by the phone's log.`);
+    console.table(rows);
+  }
+});
