@@ -26,7 +26,7 @@ export async function startFarm(...options) {
   const read = (file) => JSON.parse(readFileSync(join(env.TAPYARD_DATA, file), 'utf8'));
 
   start('up', '--no-discover', '--port', '0', ...options);
-  await until(() => existsSync(join(env.TAPYARD_DATA, 'credentials.json')));
+  await until(() => children[0].exitCode !== null || existsSync(join(env.TAPYARD_DATA, 'credentials.json')));
   const credentials = read('credentials.json');
   return {
     folder,

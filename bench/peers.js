@@ -22,7 +22,7 @@ import { mobileMcp, WDA_PORT } from './peers/mobile-mcp.js';
 import { tapyard } from './peers/tapyard.js';
 import { percentile, repeat, timed } from './timing.js';
 
-const ROUNDS = { instant: 5, usb: 3 };
+const ROUNDS = { instant: 15, usb: 7 };
 /** No model answers a look at once. This pause before each tap is not counted. */
 const THINKING_MS = 200;
 const TARGET = 'General';

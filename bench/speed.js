@@ -5,21 +5,13 @@ import { promisify } from 'node:util';
 import { encode } from 'gpt-tokenizer/encoding/o200k_base';
 import { ANIMATION_MS, PROFILES, tapFloorMs } from '#virtual-phone';
 import { connectMcp, startFarm, TAPYARD } from './farm.js';
+import { percentile, repeat, timed } from './timing.js';
 
 const rows = [];
 
-/** `action` is given the number of its round. The first fifth of the rounds warm up, and are not counted. */
 async function time(what, rounds, action) {
-  const times = [];
-  for (let round = -Math.ceil(rounds / 5); round < rounds; round++) {
-    const start = performance.now();
-    const result = await action(Math.abs(round));
-    if (result?.isError) throw new Error(`${what}: ${result.text}`);
-    if (round >= 0) times.push(performance.now() - start);
-  }
-  times.sort((a, b) => a - b);
-  const at = (share) => Number(times[Math.floor(share * (times.length - 1))].toFixed(1));
-  rows.push({ what, 'median ms': at(0.5), 'p90 ms': at(0.9) });
+  const times = (await repeat(rounds, (round) => timed(what, () => action(round)))).map(({ ms }) => ms);
+  rows.push({ what, 'median ms': percentile(times, 0.5), 'p90 ms': percentile(times, 0.9) });
   return rows.at(-1);
 }
 

@@ -59,6 +59,7 @@ export class Eyes {
     const { screen, readAt } = this.reusable;
     const { changedAt, heardAt } = this.stream;
     if (changedAt > readAt || performance.now() - readAt > LONGEST_REUSE_MS) return undefined;
-    return { screen, from: changedAt, until: Math.max(readAt, heardAt) };
+    // Until a frame has come since the read, the stream may only be late.
+    return heardAt > readAt ? { screen, from: changedAt, until: heardAt } : { screen, from: readAt, until: readAt };
   }
 }
