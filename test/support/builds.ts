@@ -45,14 +45,18 @@ export const BUILDS = {
       'Payload/App.app/Info.plist': buildBinary({ CFBundleIdentifier: id, CFBundleName: name }),
       'Payload/App.app/_CodeSignature/CodeResources': build({}),
     }),
-  android(id, name) {
+  android(id, name, { hasIcon = true } = {}) {
     const launcher = [
       'intent-filter',
       {},
       ['action', { name: 'android.intent.action.MAIN' }],
       ['category', { name: 'android.intent.category.LAUNCHER' }],
     ];
-    const application = ['application', { label: name }, ['activity', { name: '.Main' }, launcher]];
+    const application = [
+      'application',
+      { label: name },
+      ['activity', { name: '.Main' }, ...(hasIcon ? [launcher] : [])],
+    ];
     return zipOf({ 'AndroidManifest.xml': binaryXml(['manifest', { package: id, versionCode: 1000 }, application]) });
   },
 };

@@ -61,7 +61,7 @@ class Running {
 /** Runs the built CLI as a new user would: in an empty home folder, with none of this process's settings. */
 export class Shell {
   folder = realpathSync(mkdtempSync(join(tmpdir(), 'tapyard-')));
-  env = { HOME: this.folder, TMPDIR: this.folder, PATH: '/usr/bin:/bin' };
+  env = { HOME: this.folder, TMPDIR: this.folder, PATH: '/usr/bin:/bin', TAPYARD_ADB_NO_START: '1' };
   started = [];
 
   start(args, env = {}) {

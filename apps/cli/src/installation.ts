@@ -15,7 +15,16 @@ function shellWord(word: string): string {
   return process.platform === 'win32' ? `"${word}"` : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
-/** A tapyard command that can be pasted into any folder, with nothing on PATH. */
+/**
+ * PowerShell takes a quoted first word for a string, and cmd rejects the `&` that would mend that. So on Windows, a
+ * path that needs quotes gives way to the name that Node's installer puts on PATH.
+ */
+function nodeWord(): string {
+  if (process.platform !== 'win32') return shellWord(process.execPath);
+  return /^[\w:.\\-]+$/.test(process.execPath) ? process.execPath : 'node';
+}
+
+/** A tapyard command that can be pasted into any folder, with no `tapyard` on PATH. */
 export function pasteable(...args: string[]): string {
-  return [process.execPath, installedFile('bin/tapyard.js'), ...args].map(shellWord).join(' ');
+  return [nodeWord(), ...[installedFile('bin/tapyard.js'), ...args].map(shellWord)].join(' ');
 }

@@ -74,6 +74,11 @@ test('--fix downloads platform-tools only against a digest', async () => {
   expect(text).toContain(`ok adb: ${join(bench.hostDir, 'platform-tools/adb')}`);
 });
 
+(REAL_GO_IOS ? test : test.skip)('it only warns of an iPhone whose runner someone else started', async () => {
+  await bench.plug({ name: 'Lent', runner: 'running' });
+  expect(await doctor()).toEqual({ ok: true, text: expect.stringMatching(/warning iPhone.*Another runner answers/) });
+});
+
 (REAL_GO_IOS ? test : test.skip)(
   '--fix renews signing, and reinstalls only on a free phone that was set up',
   async () => {

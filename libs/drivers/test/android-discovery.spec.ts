@@ -78,12 +78,14 @@ describe('discovery', () => {
       'CCC unauthorized usb:1-4 transport_id:4',
       'adb-CCC-x1Y2z3._adb-tls-connect._tcp offline transport_id:5',
       'emulator-5554 offline transport_id:6',
+      '127.0.0.1:1 unauthorized transport_id:7',
     ].join('\n');
     const answer = `OKAY${list.length.toString(16).padStart(4, '0')}${list}`;
     const port = await listening((socket) =>
       socket.on('error', () => undefined).once('data', () => socket.write(answer)),
     );
-    const { devices } = await discover({ ADB_SERVER_SOCKET: `tcp:127.0.0.1:${port}` });
+    const { devices, said } = await discover({ ADB_SERVER_SOCKET: `tcp:127.0.0.1:${port}` });
+    expect(said).toEqual([expect.stringMatching(/^127\.0\.0\.1:1: .*Always allow/)]);
     const rows = [...devices.values()].map(async (device) => [
       device.facts.serial,
       device.facts.kind,
@@ -147,9 +149,9 @@ describe('discovery', () => {
     expect(tapsOf(virtual.phone)).toEqual(['target']);
   });
 
-  it('lists an unauthorized and an offline phone with the remedy, and follows a change', async () => {
+  it('gives the remedy for an unauthorized or offline address, and lists its phone only once that says who it is', async () => {
     const adb = await started(startRealAdb());
-    const { devices } = await discover(envOf(adb));
+    const { devices, said } = await discover(envOf(adb));
     const [untrusting, silent] = await Promise.all(
       ['unauthorized', 'offline'].map((state) => started(startVirtualAndroid({ state }))),
     );
@@ -158,13 +160,13 @@ describe('discovery', () => {
       [silent, 'offline'],
     ]) {
       void adb.connect(virtual);
-      const reason = async () => (await devices.get(`${virtual.host}:${virtual.port}`)?.probe('light'))?.reason;
-      await until(async () => (await reason())?.includes(`(${state})`));
+      await until(() => said.some((line) => line.includes(`:${virtual.port}: `) && line.includes(`(${state})`)));
     }
+    expect(devices.size).toBe(0);
     untrusting.quirks.set({ state: 'device' });
     await until(() => devices.has(untrusting.serial));
     expect(await devices.get(untrusting.serial).probe('light')).toEqual({ healthy: true });
-    expect(devices.size).toBe(2);
+    expect(devices.size).toBe(1);
   });
 
   it('starts a local server that is not running', async () => {

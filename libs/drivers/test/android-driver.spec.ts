@@ -278,6 +278,7 @@ describe('what the shell does for either path', () => {
     }));
 
   it('refuses to take a physical phone offline over Wi-Fi', async () => {
+    expect(await new Network({ setting: async () => null }).save()).toEqual({ wifi: false, data: false });
     const network = new Network({ kind: 'physical', link: { isOverNetwork: true } });
     await expect(network.set('offline')).rejects.toMatchObject({ code: 'unsupported' });
   });

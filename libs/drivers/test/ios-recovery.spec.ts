@@ -175,12 +175,14 @@ spec('two phones get their own tunnels, and a network condition reaches only one
   await Promise.all(devices.map(becomesHealthy));
   expect(new Set(rig.calls.filter(({ args }) => args[0] === 'runwda').map(({ agent }) => agent)).size).toBe(2);
 
-  await devices[1].driver.setNetwork('offline');
+  const setting = devices[1].driver.setNetwork('offline');
+  if (process.platform === 'win32') return expect(setting).rejects.toMatchObject({ code: 'unsupported' });
+  await setting;
   await devices[1].driver.restore({ kind: 'network' }, null);
   const conditions = rig.calls.filter(({ args }) => args.at(-1).startsWith('Slow'));
   expect(conditions.map(({ udid, args }) => [udid, args.join(' ')])).toEqual([
     [iphones[1].udid, 'devicestate enable SlowNetworkCondition SlowNetwork100PctLoss'],
-    ...(process.platform === 'win32' ? [] : [[iphones[1].udid, 'disabled SlowNetwork100PctLoss']]),
+    [iphones[1].udid, 'disabled SlowNetwork100PctLoss'],
   ]);
 });
 

@@ -12,6 +12,11 @@ import type { Element, Screen } from '#screen';
 /** The phone or its cable failed, which is never the app's fault. */
 export class DeviceFault extends ToolError {}
 
+/** Whether the phone has restarted, or may have, since its driver gave this `bootId`. */
+export function hasRestarted({ bootId }: Driver, earlier: string | undefined): boolean {
+  return earlier !== undefined && bootId !== undefined && bootId !== earlier;
+}
+
 /** One finger, from landing to lifting. */
 export interface Stroke {
   /** For a later stroke: how long after the previous one the finger lands again, on the spot where it lifted. */
@@ -63,6 +68,12 @@ export type Aspect =
  * with it. Failures are `ToolError`s. A method that acts is never retried, and says when its fate is unknown.
  */
 export interface Driver {
+  /**
+   * As of the last command or probe. It changes when the phone restarts and, where that cannot be told from a cable
+   * that was pulled, when it is plugged in again.
+   */
+  readonly bootId: string | undefined;
+
   readScreen(): Promise<Screen>;
   /** At full size, turned as the screen is. */
   screenshot(): Promise<Buffer>;
@@ -97,6 +108,11 @@ export interface Driver {
   /** With `appId`, only that app may get the link. */
   openUrl(url: string, appId?: string): Promise<void>;
 
+  /**
+   * Tells one installed copy of an app from any other, also for an app that `apps` leaves out. Each install changes it.
+   * Undefined when the app is not there, or the phone installs none.
+   */
+  fingerprint(appId: string): Promise<string | undefined>;
   /** Installs the build at this path on the host, whose name tells nothing of its kind. */
   install(file: string): Promise<App>;
   uninstall(appId: string): Promise<void>;

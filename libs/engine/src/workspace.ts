@@ -20,6 +20,10 @@ export interface Workspace {
   remember(undo: Undo): Promise<void>;
   /** Carries out these undos now, and says how many there were. Once the lease has ended it does nothing. */
   undoNow(what: EarlyUndo): Promise<number>;
+  /** Drops these undos, for a change that the phone refused to begin. */
+  forget(what: EarlyUndo): Promise<void>;
+  /** Runs what may install an app anew. The new copy is the farm's to wipe if the old one was, or there was none. */
+  installing<Result>(app: string, install: () => Promise<Result>): Promise<Result>;
   /** Called before a secure text is typed. Only this engine will know to mask it, so no other may resume the lease. */
   noteSecret(): Promise<void>;
   /** Whether the phone is someone's own, and must never be wiped. */

@@ -54,7 +54,8 @@ export class Berth {
     private readonly onChange: () => void,
   ) {
     this.cable = new Cable(device);
-    this.undoList = new UndoList(services.dataDir, device.facts.serial, this.cable.driver);
+    const say = (line: string): void => services.say(`${this.cable.device.facts.name}: ${line}`);
+    this.undoList = new UndoList(services.dataDir, device.facts.serial, this.cable.driver, say);
     this.record = new LeaseRecord(services.dataDir, device.facts.serial);
   }
 
@@ -133,6 +134,7 @@ export class Berth {
     const { stay, cable } = this;
     if (!stay.health) return;
     const isNewlyEnrolled = !stay.enrolment;
+    const hasNewMode = enrolment?.mode !== stay.enrolment?.mode;
     if (!enrolment && !stay.isWelcomed) this.services.sayNew(cable.device.facts.name, id);
     if (enrolment && !isDeepStrictEqual(enrolment, stay.enrolment)) cable.device.enrol?.(enrolment);
     stay.isWelcomed = true;
@@ -140,7 +142,7 @@ export class Berth {
     if (!enrolment) return;
 
     if (leaseId === undefined) {
-      if (isNewlyEnrolled || !this.isIdle) void this.release(epoch);
+      if (hasNewMode || !this.isIdle) void this.release(epoch);
       this.closedEpoch = Math.max(this.closedEpoch, epoch);
     } else if (this.lease && this.lease.grant.epoch < epoch) {
       void this.release(epoch - 1);

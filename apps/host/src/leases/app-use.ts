@@ -6,21 +6,26 @@ import type { UndoList } from './undo-list.js';
  * installing it anew, which is too slow to do to every app after every lease.
  */
 export function notingAppUse(driver: Driver, undoList: UndoList): Driver {
+  // A note only sees the arguments, and so cannot drop one on its way to the phone.
+  function noted<Name extends 'launch' | 'openUrl'>(
+    name: Name,
+    isUsed: (app: string, args: Parameters<Driver[Name]>) => boolean,
+  ): (...args: Parameters<Driver[Name]>) => Promise<void> {
+    return async (...args) => {
+      await undoList.noteUse((app) => isUsed(app, args));
+      await Reflect.apply(driver[name], driver, args);
+    };
+  }
+
   const noting: Partial<Driver> = {
-    async readScreen() {
-      const screen = await driver.readScreen();
+    async readScreen(...args) {
+      const screen = await driver.readScreen(...args);
       await undoList.noteUse((app) => app === screen.app.id);
       return screen;
     },
-    async launch(appId, options) {
-      await undoList.noteUse((app) => app === appId);
-      await driver.launch(appId, options);
-    },
-    async openUrl(url) {
-      // There is no telling which app takes a link.
-      await undoList.noteUse(() => true);
-      await driver.openUrl(url);
-    },
+    launch: noted('launch', (app, [launched]) => app === launched),
+    // There is no telling which app takes a link that names none.
+    openUrl: noted('openUrl', (app, [, receiver = app]) => app === receiver),
   };
   return Object.setPrototypeOf(noting, driver) as Driver;
 }

@@ -10,13 +10,15 @@ import {
   ToolError,
   type Verdict,
 } from '#contract';
-import { type Driver, Engine, type Workspace } from '#engine';
+import { type Driver, Engine, hasRestarted, type Workspace } from '#engine';
 import type { Journal } from '../journal/journal.js';
 import type { Turns } from './turns.js';
 
 const RESULTS_REMEMBERED = 200;
 /** The answer must reach the server before its own timer for the same deadline runs out. */
 const DEADLINE_MARGIN_MS = 250;
+const RESTARTED =
+  'The phone restarted or was plugged in again. Its apps may have closed, and any earlier network condition has ended.';
 
 export interface LeaseParts {
   driver: Driver;
@@ -38,12 +40,15 @@ export class Lease {
   private readonly results = new LRUCache<string, Promise<CommandResult>>({ max: RESULTS_REMEMBERED });
   private readonly cancelled = new ToolError('timeout', 'The call was cancelled.');
   private isReadied = false;
+  /** As of the session's last answer. */
+  private bootId?: string;
 
   constructor(
     readonly grant: LeaseGrant,
     private readonly parts: LeaseParts,
   ) {
     this.engine = new Engine({ ...parts, apps: grant.apps, leaseEnded: this.ended.signal });
+    this.bootId = parts.driver.bootId;
   }
 
   /** A command that comes again is answered as before, and not done again. */
@@ -95,9 +100,11 @@ export class Lease {
   private async perform(command: Command, report: (progress: Progress) => void): Promise<CommandResult> {
     const startedAt = performance.now();
     let hasBegun = false;
-    const result = await this.work(command.commandId, command.deadlineMs, (signal) => {
+    const result = await this.work(command.commandId, command.deadlineMs, async (signal) => {
       hasBegun = true;
-      return this.engine.call(command, { signal, report });
+      const answer = await this.engine.call(command, { signal, report });
+      // An onlooker must not take the news from the session, nor an answer that no one waits for.
+      return command.args.peek === true || signal.aborted ? answer : this.withNews(answer);
     }).catch((error: unknown): CommandResult => {
       const { code, message } = this.explain(error);
       if (hasBegun) return errorResult(code, `${message} ${MAY_HAVE_HAPPENED}`);
@@ -116,6 +123,13 @@ export class Lease {
       });
     }
     return result;
+  }
+
+  private withNews(answer: CommandResult): CommandResult {
+    const { driver } = this.parts;
+    const isNews = hasRestarted(driver, this.bootId);
+    this.bootId = driver.bootId ?? this.bootId;
+    return isNews ? { ...answer, text: `${answer.text}\n${RESTARTED}` } : answer;
   }
 
   /** Runs `task` in its turn. Stopped work is answered at once, but keeps its turn until the phone is done with it. */

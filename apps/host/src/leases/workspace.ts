@@ -1,7 +1,7 @@
+import { appInBuild } from '#drivers';
 import type { Workspace } from '#engine';
 import type { Ocr } from '#vision';
 import type { Journal } from '../journal/journal.js';
-import { appInBuild } from '../uploads/builds.js';
 import type { Uploads } from '../uploads/uploads.js';
 import type { UndoList } from './undo-list.js';
 
@@ -32,6 +32,8 @@ export function workspaceFor(leaseId: string, services: HostServices, holding: H
     savePicture: (jpeg) => savePicture(leaseId, jpeg),
     remember: (undo) => undoList.add(undo),
     undoNow: async (what) => (isLive() ? undoList.carryOutEarly(what) : 0),
+    forget: async (what) => (isLive() ? undoList.forget(what) : undefined),
+    installing: (app, install) => (isPersonal() ? install() : undoList.installing(app, install)),
     noteSecret,
     isPersonal,
     findUpload: (name, signal) => uploads.find(leaseId, name, signal),

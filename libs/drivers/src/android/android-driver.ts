@@ -3,9 +3,10 @@ import type { App, Aspect, DeviceStatus, Driver, Gesture, LaunchOptions, Notific
 import { type Element, isInput, quote, type Screen } from '#screen';
 import { followMjpeg } from '../mjpeg.js';
 import { adjust } from './adjusting.js';
+import { packageIn } from './apps/apk.js';
 import { Launcher, launcherActivities, type SavedLaunch } from './apps/launching.js';
 import { Names } from './apps/names.js';
-import { installApk, packageIn, removeApp } from './apps/packages.js';
+import { fingerprintOf, installApk, removeApp } from './apps/packages.js';
 import { permissionStates, restorePermission, setPermission } from './apps/permissions.js';
 import { setLocation } from './conditions/location.js';
 import { addMedia, removeMedia } from './conditions/media.js';
@@ -36,7 +37,7 @@ export class AndroidDriver implements Driver {
     private readonly system: System,
     private readonly server: ResidentServer,
   ) {
-    this.resident = new ResidentPath(server, () => system.api);
+    this.resident = new ResidentPath(server, system);
     this.noInstall = new NoInstallPath(
       system,
       () => server.whyAbsent ?? '',
@@ -46,6 +47,10 @@ export class AndroidDriver implements Driver {
     this.reader = new ScreenReader(system);
     this.launcher = new Launcher(system);
     this.network = new Network(system);
+  }
+
+  get bootId(): string | undefined {
+    return this.system.bootId;
   }
 
   /** Proves that the phone takes commands. A wedged server still answers /status, and is replaced here. */
@@ -133,6 +138,10 @@ export class AndroidDriver implements Driver {
 
   openUrl(url: string, appId?: string): Promise<void> {
     return this.prepared(() => this.launcher.openUrl(url, appId));
+  }
+
+  fingerprint(appId: string): Promise<string | undefined> {
+    return this.prepared(() => fingerprintOf(this.system.shell, appId));
   }
 
   async install(file: string): Promise<App> {
@@ -229,9 +238,7 @@ export class AndroidDriver implements Driver {
       case 'location':
         return setLocation(this.system);
       case 'clipboard':
-        return typeof saved === 'string' && (await this.server.isUp())
-          ? this.resident.writeClipboard(saved)
-          : undefined;
+        return typeof saved === 'string' ? this.writeClipboard(saved) : undefined;
       case 'launch_options':
         return this.launcher.restore(aspect.app, saved as SavedLaunch);
       case 'permission':

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Discovery, DiscoveryOptions } from '../attached-device.js';
 import { findAdb } from './adb/find-adb.js';
 import { serverAddressIn } from './adb/server-address.js';
-import { ServerLink } from './adb/server-link.js';
+import { remedyFor, ServerLink } from './adb/server-link.js';
 import { AdbServer } from './adb/server.js';
 import { AndroidDevice, asName } from './android-device.js';
 import { Identities } from './identities.js';
@@ -26,6 +26,8 @@ export class AndroidDiscovery implements Discovery {
   private readonly attached = new Map<string, Attached>();
   private readonly closing = new AbortController();
   private list: ListedDevice[] = [];
+  /** What has been said of the addresses that cannot be listed yet. */
+  private told = new Set<string>();
   private nextStartAt = 0;
 
   constructor(private readonly options: DiscoveryOptions & AndroidOptions) {
@@ -95,10 +97,16 @@ export class AndroidDiscovery implements Discovery {
   private reconcile(server: AdbServer, identities: Identities): void {
     if (this.closing.signal.aborted) return;
     const routes = new Map<string, ListedDevice[]>();
+    const remedies = new Set<string>();
     for (const route of this.list.filter((entry) => identities.isSettled(entry))) {
-      const serial = asName(identities.serialOf(route)) ?? 'unknown';
-      routes.set(serial, [...(routes.get(serial) ?? []), route]);
+      const own = identities.serialOf(route);
+      const serial = asName(own) ?? 'unknown';
+      // Listed by its address, it would stay in the farm beside the phone that it turns out to be.
+      if (own === undefined) remedies.add(`${asName(route.serial)}: ${remedyFor([route])}`);
+      else routes.set(serial, [...(routes.get(serial) ?? []), route]);
     }
+    for (const remedy of remedies) if (!this.told.has(remedy)) this.options.say(remedy);
+    this.told = remedies;
     for (const [serial, entry] of this.attached) {
       entry.link.update(routes.get(serial) ?? []);
       if (routes.has(serial)) {

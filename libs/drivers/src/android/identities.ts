@@ -25,10 +25,11 @@ export class Identities {
     );
   }
 
-  serialOf(route: ListedDevice): string {
+  /** Undefined for an address whose phone has never said who it is. */
+  serialOf(route: ListedDevice): string | undefined {
     if (!isOverNetwork(route)) return route.serial;
     const advertised = /^adb-(.+)-\w{6}\b.*\._tcp/.exec(route.serial)?.[1];
-    return this.known.get(route.serial)?.serial ?? advertised ?? route.serial;
+    return this.known.get(route.serial)?.serial ?? advertised;
   }
 
   /** Asks a phone on the network who it is. */
@@ -50,7 +51,7 @@ export class Identities {
 
   private bootIdOf(route: ListedDevice): Promise<string | undefined> {
     return this.shellOf(route)
-      .read('cat', '/proc/sys/kernel/random/boot_id')
+      .bootId()
       .catch(() => undefined);
   }
 

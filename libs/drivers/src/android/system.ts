@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Enrolment, ToolError } from '#contract';
 import { DeviceFault } from '#engine';
@@ -10,6 +11,9 @@ import { parseIsLocked, parseResumedApp, parseWindows, type Windows } from './ou
 const OLDEST_API = 24;
 const UNLOCK_MS = 2000;
 const POLL_MS = 200;
+const STAY_ON = 'stay_on_while_plugged_in';
+/** A setting of Tapyard's own. It is kept on the phone, since another host may be the one to put it back. */
+const STAY_ON_BEFORE = 'tapyard_stay_on_before';
 
 export function lockedFault(): DeviceFault {
   return new DeviceFault('locked', 'The phone is locked. Use unlock; if it has a passcode, a person must enter it.');
@@ -19,6 +23,8 @@ export function lockedFault(): DeviceFault {
 export class System {
   readonly shell: Shell;
   properties = new Map<string, string>();
+  /** Known once the phone is enrolled. */
+  bootId?: string;
   private enrolment?: Enrolment;
   private knownOn?: number;
   private preparedOn?: number;
@@ -45,7 +51,7 @@ export class System {
   }
 
   enrol(enrolment: Enrolment): void {
-    if (enrolment.mode !== this.enrolment?.mode) this.preparedOn = undefined;
+    if (enrolment.mode !== this.enrolment?.mode) this.knownOn = this.preparedOn = undefined;
     this.enrolment = enrolment;
   }
 
@@ -60,6 +66,8 @@ export class System {
     if (this.properties.get('sys.boot_completed') !== '1') {
       throw new DeviceFault('reconnecting', 'The phone is still starting up. Try again in a moment.');
     }
+    // A phone that does not tell may have restarted whenever it has been away.
+    if (this.isEnrolled) this.bootId = (await this.shell.bootId()) ?? randomUUID();
     this.knownOn = connection;
   }
 
@@ -68,11 +76,8 @@ export class System {
     await this.check('patient');
     const { connection } = this.link;
     if (this.preparedOn === connection) return;
-    if (this.isDedicated) {
-      // Some makers deny this to the shell. Such a phone is woken before each lease instead.
-      await this.shell.run([['svc', 'power', 'stayon', 'true']], { acts: false });
-      await this.unlock();
-    }
+    await this.keepAwakeIfDedicated();
+    if (this.isDedicated) await this.unlock();
     this.preparedOn = connection;
   }
 
@@ -120,6 +125,21 @@ export class System {
 
   putSetting(name: string, value: string | number): Promise<void> {
     return this.shell.act('settings', 'put', 'system', name, value);
+  }
+
+  /** Some makers deny this to the shell. Such a phone is woken before each lease instead. */
+  private async keepAwakeIfDedicated(): Promise<void> {
+    const attempt = async (...command: string[]): Promise<boolean> =>
+      (await this.shell.run([command], { acts: false })).code === 0;
+    const before = await this.setting('global', STAY_ON_BEFORE);
+    if (this.isDedicated) {
+      if (before === null) {
+        await attempt('settings', 'put', 'global', STAY_ON_BEFORE, (await this.setting('global', STAY_ON)) ?? '0');
+      }
+      await attempt('svc', 'power', 'stayon', 'true');
+    } else if (before !== null && (await attempt('settings', 'put', 'global', STAY_ON, before))) {
+      await attempt('settings', 'delete', 'global', STAY_ON_BEFORE);
+    }
   }
 }
 

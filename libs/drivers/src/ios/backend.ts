@@ -4,6 +4,7 @@ import type { App, Driver } from '#engine';
 
 export interface AppStore {
   list(): Promise<App[]>;
+  fingerprint(appId: string): Promise<string | undefined>;
   install(file: string): Promise<App>;
   uninstall(appId: string): Promise<void>;
   clear(appId: string): Promise<void>;

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { createWriteStream } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
@@ -10,7 +11,7 @@ import { ToolError } from '#contract';
 import type { App } from '#engine';
 import { quote } from '#screen';
 
-const INFO_PLIST = /^((?:Payload\/)?[^/]+\.app)\/Info\.plist$/;
+export const INFO_PLIST = /^((?:Payload\/)?[^/]+\.app)\/Info\.plist$/;
 const MOST = { infoBytes: 4 * 1024 ** 2, unpackedBytes: 8 * 1024 ** 3, files: 200_000 };
 const UNIX_MODE = { type: 0o170000, link: 0o120000, executable: 0o111 };
 
@@ -27,6 +28,7 @@ export const appInfoSchema = z.object({
   CFBundleName: optionalText,
   CFBundleSupportedPlatforms: tagsSchema,
   SBAppTags: tagsSchema,
+  Path: optionalText,
 });
 type AppInfo = z.infer<typeof appInfoSchema>;
 
@@ -40,6 +42,12 @@ export function listedApps(infos: unknown[]): App[] {
     .flatMap((info) => appInfoSchema.safeParse(info).data ?? [])
     .filter(({ SBAppTags }) => !SBAppTags.includes('hidden'))
     .map(appOf);
+}
+
+/** iOS puts each install in a folder with a new UUID. A copy whose folder is not told matches no other. */
+export function fingerprintIn(infos: unknown[], appId: string): string | undefined {
+  const info = infos.map((one) => appInfoSchema.safeParse(one).data).find((one) => one?.CFBundleIdentifier === appId);
+  return info && (info.Path ?? randomUUID());
 }
 
 function badBuild(why: string): ToolError {
@@ -57,19 +65,12 @@ export class Build {
   ) {}
 
   /** Opens it for the length of `use`, if it was built for `platform`. */
-  static async with<Result>(
+  static with<Result>(
     file: string,
     platform: 'iPhoneOS' | 'iPhoneSimulator',
     use: (build: Build) => Promise<Result>,
   ): Promise<Result> {
-    const { default: yauzl } = await import('yauzl');
-    const zip = await new Promise<ZipFile>((resolve, reject) => {
-      yauzl.open(file, { autoClose: false, lazyEntries: true }, (error, opened) =>
-        error ? reject(badBuild('it is not a zip file')) : resolve(opened),
-      );
-    });
-    try {
-      const entries = await entriesOf(zip);
+    return withZip(file, async (zip, entries) => {
       const entry = entries.find(({ fileName }) => INFO_PLIST.test(fileName));
       if (!entry) throw badBuild('it holds no app');
       const info = await readInfo(zip, entry);
@@ -77,10 +78,8 @@ export class Build {
       if (builtFor.length > 0 && !builtFor.includes(platform)) {
         throw new ToolError('bad_params', `That was built for ${quote(builtFor.join())}, and this needs ${platform}.`);
       }
-      return await use(new Build(zip, entries, dirname(entry.fileName), appOf(info)));
-    } finally {
-      zip.close();
-    }
+      return use(new Build(zip, entries, dirname(entry.fileName), appOf(info)));
+    });
   }
 
   get isIpa(): boolean {
@@ -107,6 +106,23 @@ export class Build {
   }
 }
 
+export async function withZip<Result>(
+  file: string,
+  use: (zip: ZipFile, entries: Entry[]) => Promise<Result>,
+): Promise<Result> {
+  const { default: yauzl } = await import('yauzl');
+  const zip = await new Promise<ZipFile>((resolve, reject) => {
+    yauzl.open(file, { autoClose: false, lazyEntries: true }, (error, opened) =>
+      error ? reject(badBuild('it is not a zip file')) : resolve(opened),
+    );
+  });
+  try {
+    return await use(zip, await entriesOf(zip));
+  } finally {
+    zip.close();
+  }
+}
+
 function entriesOf(zip: ZipFile): Promise<Entry[]> {
   const entries: Entry[] = [];
   return new Promise((resolve, reject) => {
@@ -126,7 +142,7 @@ function contentOf(zip: ZipFile, entry: Entry): Promise<Readable> {
   });
 }
 
-async function readInfo(zip: ZipFile, entry: Entry): Promise<AppInfo> {
+export async function readInfo(zip: ZipFile, entry: Entry): Promise<AppInfo> {
   if (entry.uncompressedSize > MOST.infoBytes) throw badBuild('its Info.plist is too large');
   const { parse, parseBinary } = await import('plist');
   try {

@@ -39,6 +39,10 @@ export class DeviceControls {
     protected readonly backend: Backend,
   ) {}
 
+  async fingerprint(appId: string): Promise<string | undefined> {
+    return this.backend.apps?.fingerprint(appId);
+  }
+
   async install(file: string): Promise<App> {
     return this.store('install apps').install(file);
   }

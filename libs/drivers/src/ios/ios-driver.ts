@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { type Point, type Rect, ToolError } from '#contract';
@@ -33,6 +34,8 @@ function tapOf(gesture: Gesture): Point | undefined {
 
 /** Drives an iPhone or a simulator through WebDriverAgent. */
 export class IosDriver extends DeviceControls implements Driver {
+  /** An iPhone gets a new driver each time that it appears, and does not tell whether it restarted meanwhile. */
+  readonly bootId = randomUUID();
   private readonly known = new KnownApps();
 
   /** A simulator's runner is built without the volume buttons (XCUIDevice+FBHelpers.m). */

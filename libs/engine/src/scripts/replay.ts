@@ -2,7 +2,7 @@ import type { ErrorCode, Script, Step, StepResult, Verdict } from '#contract';
 import { interpret } from '#script';
 import { illustrate } from '../answering/pictures.js';
 import type { Call } from '../call.js';
-import { DeviceFault } from '../driver.js';
+import { DeviceFault, hasRestarted } from '../driver.js';
 import { Hands, type Phone } from '../phone.js';
 import { playerFor } from './player.js';
 
@@ -13,6 +13,8 @@ export interface ScriptOutcome {
 
 /** Failures that say nothing about the app. */
 const FARM_CODES: ErrorCode[] = ['locked', 'not_connected', 'reconnecting', 'session_ended', 'unsupported', 'internal'];
+
+const RESTARTED = 'The phone restarted or was plugged in again during the script, so its steps prove nothing.';
 
 /** The verdict matters more than its picture, so a picture that cannot be had is left out. */
 async function pictureOfScreen(hands: Hands): Promise<string | undefined> {
@@ -32,6 +34,7 @@ export async function replay(
   onStep: (result: StepResult) => void,
 ): Promise<ScriptOutcome> {
   const opening: Step[] = script.app ? [{ tool: 'open_app', args: { app: script.app, fresh: script.fresh } }] : [];
+  const { bootId } = phone.driver;
   const { results, error } = await interpret([...opening, ...script.steps], playerFor(phone, call), {
     firstNumber: 1 - opening.length,
     async onStep(result, isLast) {
@@ -41,6 +44,8 @@ export async function replay(
       onStep({ ...result, title: secrets.redact(result.title), message: secrets.redact(result.message), picture });
     },
   });
+  // Not even a pass: whatever a step waits to see gone is gone from the Home screen.
+  if (hasRestarted(phone.driver, bootId)) return { verdict: 'infra', reason: RESTARTED };
   const last = results.at(-1);
   if (!error || !last) return { verdict: 'passed' };
 

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Camera } from '../model/camera.js';
 import type { CrashReport } from '../model/device-state.js';
@@ -71,6 +72,8 @@ export class Android {
     phone.events.on('crash', (report) => this.logCrash(report));
     phone.events.on('reset', () => this.reset());
     phone.faults.on('runnerDied', () => this.runner?.stop('crashed'));
+    phone.faults.on('reboot', () => this.nameBoot());
+    this.nameBoot();
   }
 
   get awake(): boolean {
@@ -144,6 +147,10 @@ export class Android {
     for (const text of ['FATAL EXCEPTION: main', ...lines]) {
       this.phone.device.write({ pid, level: 'error', tag: 'AndroidRuntime', text });
     }
+  }
+
+  private nameBoot(): void {
+    this.files.writeAsSystem('/proc/sys/kernel/random/boot_id', Buffer.from(`${randomUUID()}\n`));
   }
 
   private logCrash({ app, pid, reason }: CrashReport): void {

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { createRequire } from 'node:module';
 import type { Android } from './android.js';
 import { KEYBOARD_APP, PERMISSION_APP, SYSTEM_UI } from './hardware.js';
@@ -115,8 +116,10 @@ export class Packages {
 
     const launcher = application.launcherActivities[0]?.name;
     const permissions = manifest.usesPermissions.map(({ name }) => name);
-    const path = `/data/app/~~virtual==/${id}-1==/base.apk`;
+    const path = `/data/app/~~virtual==/${id}-${randomBytes(16).toString('base64url')}==/base.apk`;
     android.files.writeAsSystem(path, base.apk);
+    const replaced = this.fromApks.get(id);
+    if (replaced) android.files.removeAsSystem(replaced.path);
     this.fromApks.set(id, {
       id,
       system: false,

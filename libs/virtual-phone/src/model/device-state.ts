@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { installedBuild, type Build } from '../apps/installed-build.js';
 import type { App } from './app.js';
 import { append, now } from './log.js';
@@ -80,6 +81,8 @@ export class DeviceState {
   readonly photos: Photo[] = [];
   readonly systemLog: SystemLine[] = [];
   readonly crashes: CrashReport[] = [];
+  /** For apps that did not come with the phone. An update keeps `firstAt`, and gets a new folder. */
+  readonly installs = new Map<string, { firstAt: number; folder: string }>();
   private readonly data = new Map<string, Map<string, string>>();
   private readonly permissions = new Map<string, Map<string, boolean>>();
   private lastPhotoId = 0;
@@ -100,6 +103,7 @@ export class DeviceState {
     this.phone.terminate(app.id);
     const place = this.apps.findIndex(({ id }) => id === app.id);
     this.apps[place < 0 ? this.apps.length : place] = app;
+    this.installs.set(app.id, { firstAt: this.installs.get(app.id)?.firstAt ?? now(), folder: randomUUID() });
     this.note('install', app.id, build.version);
   }
 
@@ -109,6 +113,7 @@ export class DeviceState {
     if (place < 0) return false;
     this.forget(appId);
     this.apps.splice(place, 1);
+    this.installs.delete(appId);
     this.note('uninstall', appId);
     return true;
   }

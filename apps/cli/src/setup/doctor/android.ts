@@ -24,7 +24,7 @@ export async function checkAndroid(
   const discovery = discoverAndroid({
     dataDir,
     env,
-    say: (line) => findings.push(failure('adb server', 'It cannot be used.', line)),
+    say: (line) => findings.push(failure('adb server', 'It, or a phone that it lists, cannot be used.', line)),
     attached: (device) => devices.push(device),
     detached: () => undefined,
   });

@@ -79,8 +79,13 @@ export class IosChecks {
     const phone = new Phone(this.context, udid);
     const facts = await phone.facts();
     if (!facts) return failure(check, 'It does not trust this computer.', setup);
+    // A host uses a runner that already answers as it is.
+    const cannotStart = async (text: string, remedy: string): Promise<Finding> =>
+      (await phone.hasRunningRunner())
+        ? warning(check, `${text} Another runner answers on it, which a host can use but not restart.`, remedy)
+        : failure(check, text, remedy);
     const problem = versionProblem(facts.version);
-    if (problem) return failure(check, `${facts.name} needs a newer iOS.`, problem);
+    if (problem) return cannotStart(`${facts.name} needs a newer iOS.`, problem);
     if (!(await phone.goIos.allowsDevelopment(facts.version))) {
       return failure(
         check,
@@ -88,12 +93,12 @@ export class IosChecks {
         `${DEVELOPER_MODE_STEPS} If the switch is hidden: ${setup}`,
       );
     }
-    if (!record) return failure(check, `${facts.name} has not been set up.`, setup);
-    if (!isSignedFor(record, udid)) return failure(check, `${facts.name} is not in the profile.`, setup);
+    if (!record) return cannotStart(`${facts.name} has not been set up.`, setup);
+    if (!isSignedFor(record, udid)) return cannotStart(`${facts.name} is not in the profile.`, setup);
 
     if ((await phone.holderOf(record.bundleId)) !== 'runner') {
       const remedy = (await phone.installation.isSetUp()) ? this.fix : setup;
-      return failure(check, `${facts.name} does not have the runner.`, remedy);
+      return cannotStart(`${facts.name} does not have the runner.`, remedy);
     }
     return ok(
       check,

@@ -12,7 +12,7 @@ const NO_PERMISSIONS =
   'and Ubuntu, android-sdk-platform-tools-common), join the group plugdev, sign in anew and plug the phone in again.';
 const TWINS = 'Two phones on this computer have the same serial number, so adb cannot tell them apart. Unplug one.';
 
-function remedyFor(routes: ListedDevice[]): string {
+export function remedyFor(routes: ListedDevice[]): string {
   const [first] = routes;
   if (!first) return REMEDIES.absent;
   if (routes.some((route) => hasTwin(route, routes))) return TWINS;

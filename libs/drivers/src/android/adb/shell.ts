@@ -80,6 +80,12 @@ export class Shell {
     return new Map([...lines].map(([, name = '', value = '']) => [name, value]));
   }
 
+  /** The kernel's random name for this run of itself. Undefined if the phone does not tell. */
+  async bootId(): Promise<string | undefined> {
+    const { code, text } = await this.run([['cat', '/proc/sys/kernel/random/boot_id']], { acts: false });
+    return code === 0 ? text : undefined;
+  }
+
   /** Starts a command that is meant to go on. `ended` gives what it printed, however it ended. */
   async keep(...command: Command): Promise<{ ended: Promise<string>; stop(): void }> {
     const socket = await this.link.open(`shell,v2,raw:${commandLine(command)}`).catch((error: unknown) => {

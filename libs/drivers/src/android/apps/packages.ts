@@ -1,6 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { createRequire } from 'node:module';
-import { z } from 'zod';
 import { ToolError } from '#contract';
 import { quote } from '#screen';
 import { refusal, type Shell } from '../adb/shell.js';
@@ -22,10 +20,6 @@ const REMEDIES: [RegExp, string][] = [
   [/VERIFICATION/, 'Turn off "Verify apps over USB" in the developer options.'],
 ];
 
-interface ApkReader {
-  open(file: string): Promise<{ readManifest(): Promise<unknown> }>;
-}
-
 /** Quoting keeps a word from the shell, but `pm` and `am` would still take one with a dash for an option. */
 export function checkAppId(id: string): string {
   if (!/^[A-Za-z][\w.]*$/.test(id)) throw new ToolError('bad_params', `${quote(id)} is no Android package name.`);
@@ -40,14 +34,17 @@ export async function checkInstalled(shell: Shell, id: string): Promise<void> {
   if (!(await isInstalled(shell, id))) throw new ToolError('not_found', `${id} is not installed. See apps.`);
 }
 
-export async function packageIn(file: string): Promise<string> {
-  const reader = createRequire(import.meta.url)('@devicefarmer/adbkit-apkreader') as ApkReader;
-  try {
-    return z.object({ package: z.string() }).parse(await (await reader.open(file)).readManifest()).package;
-  } catch {
-    const hint = 'For an app bundle (.aab), make one with bundletool build-apks --mode=universal.';
-    throw new ToolError('bad_params', `That file is no APK, which is what an Android phone installs. ${hint}`);
-  }
+/**
+ * From Android 8, each install has a folder with a random name; before, two names take turns, so the time counts too.
+ * An app that was removed but left its data is still in the dump, and so counts as there.
+ */
+export async function fingerprintOf(shell: Shell, id: string): Promise<string | undefined> {
+  const text = await shell.read('dumpsys', 'package', checkAppId(id));
+  const start = text.indexOf(`Package [${id}]`);
+  // A dump that was cut short must not pass for an app that is absent.
+  if (start < 0) return (await isInstalled(shell, id)) ? randomUUID() : undefined;
+  const valueOf = (name: string): string => new RegExp(`${name}=(.*)`).exec(text.slice(start))?.[1] ?? randomUUID();
+  return `${valueOf('codePath')} ${valueOf('firstInstallTime')}`;
 }
 
 export async function installApk(shell: Shell, file: string): Promise<void> {

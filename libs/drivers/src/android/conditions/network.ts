@@ -32,8 +32,12 @@ export class Network {
   }
 
   async save(): Promise<Radios> {
-    const isOn = async (name: string): Promise<boolean> => (await this.system.setting('global', name)) !== '0';
-    return { wifi: await isOn('wifi_on'), data: await isOn('mobile_data') };
+    const [wifi, data] = [
+      await this.system.setting('global', 'wifi_on'),
+      await this.system.setting('global', 'mobile_data'),
+    ];
+    // Wi-Fi is 2 when it is on in spite of flight mode, and 3 when that has turned it off (WifiSettingsStore.java).
+    return { wifi: wifi === '1' || wifi === '2', data: data === '1' };
   }
 
   async restore(radios: Radios): Promise<void> {

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
+import { ToolError } from '#contract';
 import { isWebDriverError } from '../../webdriver-client.js';
 import { inPieces, isTypeable, KEYCODES } from '../keys.js';
 import { type Clipboard, MOST_TEXT_BYTES } from './clipboard.js';
@@ -25,6 +26,7 @@ export class Keyboard {
   constructor(
     private readonly server: ResidentServer,
     private readonly clipboard: Clipboard,
+    private readonly mayPaste: () => boolean,
   ) {}
 
   press(keycode: number): Promise<void> {
@@ -95,6 +97,14 @@ export class Keyboard {
 
   /** The last resort, since it goes through the clipboard, where a secret must not stay. */
   private async paste(text: string): Promise<void> {
+    // From Android 10 the clipboard cannot be read, so what its owner had copied could not be put back.
+    if (!this.mayPaste()) {
+      const why = "Here, text beyond ASCII would have to be pasted, and a personal phone's clipboard is left alone.";
+      throw new ToolError(
+        'unsupported',
+        `${why} Look at the field, then type its whole text in place of what it holds.`,
+      );
+    }
     const before = await this.clipboard.read();
     await this.clipboard.write(text);
     try {

@@ -5,6 +5,7 @@ import { durationOf, toW3cActions } from '../../w3c-actions.js';
 import { isWebDriverError, Silent } from '../../webdriver-client.js';
 import { MAY_HAVE_HAPPENED } from '../adb/shell.js';
 import { frozenApp, NO_TREE, type Path, type Source } from '../path.js';
+import type { System } from '../system.js';
 import { Clipboard } from './clipboard.js';
 import { Keyboard } from './keyboard.js';
 import { isAppSilent, type ResidentServer } from './server.js';
@@ -27,10 +28,10 @@ export class ResidentPath implements Path {
 
   constructor(
     private readonly server: ResidentServer,
-    private readonly api: () => number,
+    private readonly system: System,
   ) {
     this.clipboard = new Clipboard(server);
-    this.keyboard = new Keyboard(server, this.clipboard);
+    this.keyboard = new Keyboard(server, this.clipboard, () => system.isDedicated);
   }
 
   async source(): Promise<Source> {
@@ -77,7 +78,7 @@ export class ResidentPath implements Path {
   /** Since Android 10, an app that is not in front is told that the clipboard is empty. */
   async readClipboard(): Promise<string | undefined> {
     const text = await this.clipboard.read();
-    return text === '' && this.api() >= 29 ? undefined : text;
+    return text === '' && this.system.api >= 29 ? undefined : text;
   }
 
   writeClipboard(text: string): Promise<void> {

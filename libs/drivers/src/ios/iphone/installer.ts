@@ -6,7 +6,7 @@ import { ToolError } from '#contract';
 import type { App } from '#engine';
 import { quote } from '#screen';
 import type { AppStore } from '../backend.js';
-import { Build, listedApps } from '../builds.js';
+import { Build, fingerprintIn, listedApps } from '../builds.js';
 import { library, plistServiceOn } from './library.js';
 import type { Lockdown } from './lockdown.js';
 
@@ -19,12 +19,12 @@ const WRITE_MODE = 3;
 /** Between two of the phone's progress messages. */
 const STEP_MS = 120_000;
 /** All of an app's attributes would overflow the library's frame limit. */
-const ATTRIBUTES = ['CFBundleIdentifier', 'CFBundleDisplayName', 'CFBundleName', 'SBAppTags'];
+const ATTRIBUTES = ['CFBundleIdentifier', 'CFBundleDisplayName', 'CFBundleName', 'SBAppTags', 'Path'];
 
 /** An iPhone's apps, through its installation proxy. */
 export class Installer implements AppStore {
-  /** The apps whose builds are in `folder`. */
-  private readonly kept = new Set<string>();
+  /** The apps whose builds are in `folder`, each with the fingerprint of the copy that was made from it. */
+  private readonly kept = new Map<string, string | undefined>();
 
   constructor(
     private readonly lockdown: Lockdown,
@@ -33,16 +33,18 @@ export class Installer implements AppStore {
   ) {}
 
   async list(): Promise<App[]> {
-    // bplist-creator knows an array by `instanceof`, so under jest it needs one of Node's own making.
-    const options = { applicationType: 'Any', returnAttributes: structuredClone(ATTRIBUTES) } as never;
-    return listedApps(Object.values(await this.withProxy((proxy) => proxy.listApplications(options))));
+    return listedApps(await this.infos());
+  }
+
+  async fingerprint(appId: string): Promise<string | undefined> {
+    return fingerprintIn(await this.infos(), appId);
   }
 
   async install(file: string): Promise<App> {
     const app = await this.put(file);
     await mkdir(this.folder, { recursive: true, mode: 0o700 });
     await copyFile(file, this.copyOf(app.id), constants.COPYFILE_FICLONE);
-    this.kept.add(app.id);
+    await this.keep(app.id);
     return app;
   }
 
@@ -64,16 +66,28 @@ export class Installer implements AppStore {
 
   /** iOS has no call for this, and deleting an app's files would leave its cached preferences. */
   async clear(appId: string): Promise<void> {
-    if (!this.kept.has(appId)) {
+    if (!this.kept.has(appId) || this.kept.get(appId) !== (await this.fingerprint(appId))) {
       const why = `iOS clears an app only by installing it anew, and this host has no build of ${quote(appId)}.`;
       throw new ToolError('unsupported', `${why} Install it with install_app first.`);
     }
     await this.remove(appId);
     await this.put(this.copyOf(appId));
+    await this.keep(appId);
   }
 
   async close(): Promise<void> {
     await rm(this.folder, { recursive: true, force: true });
+  }
+
+  /** The app is there now, so a failure to read its fingerprint must not pass for a failed install. */
+  private async keep(appId: string): Promise<void> {
+    this.kept.set(appId, await this.fingerprint(appId).catch(() => undefined));
+  }
+
+  private async infos(): Promise<unknown[]> {
+    // bplist-creator knows an array by `instanceof`, so under jest it needs one of Node's own making.
+    const options = { applicationType: 'Any', returnAttributes: structuredClone(ATTRIBUTES) } as never;
+    return Object.values(await this.withProxy((proxy) => proxy.listApplications(options)));
   }
 
   private copyOf(appId: string): string {

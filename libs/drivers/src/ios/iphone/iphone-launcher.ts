@@ -10,7 +10,7 @@ import type { DeveloperServices } from './developer-services.js';
 import type { Installer } from './installer.js';
 import type { Usbmuxd } from './usbmuxd.js';
 
-const WDA_PORT = 8100;
+export const WDA_PORT = 8100;
 export const MJPEG_PORT = 9100;
 const RUN_SETUP = 'Run `tapyard setup`.';
 /** go-ios's CHANGELOG.md, 1.3.0 */
@@ -81,6 +81,11 @@ export class IphoneLauncher implements Launcher {
   }
 
   async setNetwork(mode: NetworkMode): Promise<void> {
+    // go-ios undoes a condition on SIGINT only, and on Windows Node can only kill it.
+    if (mode !== 'normal' && process.platform === 'win32') {
+      const why = 'A host on Windows could not end a network condition on an iPhone.';
+      throw new ToolError('unsupported', `${why} Use a host on Linux or macOS.`);
+    }
     this.networkMode = 'normal';
     try {
       if (mode !== 'normal') await this.prepare();

@@ -1,8 +1,14 @@
+import { once } from 'node:events';
+import { get, type IncomingMessage } from 'node:http';
 import { z } from 'zod';
 import { GoIos, GoIosError } from '../go-ios.js';
 import { Installation } from '../installation.js';
+import { WDA_PORT } from '../iphone/iphone-launcher.js';
+import { Usbmuxd } from '../iphone/usbmuxd.js';
+import { STATUS } from '../wda-queries.js';
 import type { SetupContext } from './setup-files.js';
 
+const STATUS_MS = 5000;
 const RUNNER_EXECUTABLE = 'WebDriverAgentRunner-Runner';
 /** No pair record on this computer (ios/read_pair.go), or one that the phone has forgotten (ios/startsession.go). */
 const NOT_TRUSTED = /ReadPair failed|InvalidHostID/;
@@ -21,7 +27,7 @@ export class Phone {
   readonly installation: Installation;
 
   constructor(
-    context: SetupContext,
+    private readonly context: SetupContext,
     readonly udid: string,
   ) {
     this.goIos = new GoIos({ ...context, udid });
@@ -44,6 +50,22 @@ export class Phone {
     const apps = await this.ask('apps', z.array(appSchema).nullable());
     const app = apps?.find(({ CFBundleIdentifier }) => CFBundleIdentifier === bundleId);
     return app && (app.CFBundleExecutable === RUNNER_EXECUTABLE ? 'runner' : 'another app');
+  }
+
+  /** Whether any runner answers, whoever started it. */
+  async hasRunningRunner(): Promise<boolean> {
+    const socket = await new Usbmuxd(this.context.env).connect(this.udid, WDA_PORT).catch(() => undefined);
+    if (!socket) return false;
+    try {
+      const request = get({ path: STATUS.path, createConnection: () => socket.resume() }).on('error', () => undefined);
+      const signal = AbortSignal.timeout(STATUS.timeoutMs ?? STATUS_MS);
+      const [response] = (await once(request, 'response', { signal })) as [IncomingMessage];
+      return response.statusCode === 200;
+    } catch {
+      return false;
+    } finally {
+      socket.destroy();
+    }
   }
 
   private async ask<T>(command: string, schema: z.ZodType<T>): Promise<T> {

@@ -1,5 +1,3 @@
-import { once } from 'node:events';
-import { get, type IncomingMessage } from 'node:http';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { GoIosError } from '../go-ios.js';
@@ -9,7 +7,6 @@ import { IphoneLauncher } from '../iphone/iphone-launcher.js';
 import { Lockdown } from '../iphone/lockdown.js';
 import { Usbmuxd } from '../iphone/usbmuxd.js';
 import type { RunnerRecord } from '../runner-record.js';
-import { STATUS } from '../wda-queries.js';
 import type { Phone, PhoneFacts } from './phone.js';
 import { SetupError } from './setup-error.js';
 import type { SetupContext } from './setup-files.js';
@@ -28,7 +25,12 @@ export class TrialRun {
   private readonly services: DeveloperServices;
   private readonly launcher: IphoneLauncher;
 
-  constructor({ dataDir, env }: SetupContext, { udid, goIos }: Phone, { name, version }: PhoneFacts) {
+  constructor(
+    { dataDir, env }: SetupContext,
+    private readonly phone: Phone,
+    { name, version }: PhoneFacts,
+  ) {
+    const { udid, goIos } = phone;
     const usbmuxd = new Usbmuxd(env);
     const facts = { serial: udid, name, platform: 'ios', kind: 'physical', osVersion: version } as const;
     this.services = new DeveloperServices(goIos, facts);
@@ -51,7 +53,7 @@ export class TrialRun {
   async start(): Promise<true> {
     await this.launcher.launch(new AbortController().signal).catch(asSetupError);
     const giveUpAt = performance.now() + START_MS;
-    while (!(await this.answers())) {
+    while (!(await this.phone.hasRunningRunner())) {
       const failure = this.launcher.failure();
       if (failure) throw new GoIosError(failure);
       if (performance.now() > giveUpAt) throw new GoIosError(`the runner gave no answer in ${START_MS / 1000} s`);
@@ -62,20 +64,5 @@ export class TrialRun {
 
   close(): Promise<void> {
     return this.launcher.stop();
-  }
-
-  private async answers(): Promise<boolean> {
-    const socket = await this.launcher.connect().catch(() => undefined);
-    if (!socket) return false;
-    try {
-      const request = get({ path: STATUS.path, createConnection: () => socket.resume() }).on('error', () => undefined);
-      const signal = AbortSignal.timeout(STATUS.timeoutMs ?? START_MS);
-      const [response] = (await once(request, 'response', { signal })) as [IncomingMessage];
-      return response.statusCode === 200;
-    } catch {
-      return false;
-    } finally {
-      socket.destroy();
-    }
   }
 }

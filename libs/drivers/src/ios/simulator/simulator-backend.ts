@@ -7,7 +7,7 @@ import { type Permission, ToolError } from '#contract';
 import type { App } from '#engine';
 import { quote } from '#screen';
 import type { AppStore, Backend } from '../backend.js';
-import { Build, bundleIdSchema, listedApps } from '../builds.js';
+import { Build, bundleIdSchema, fingerprintIn, listedApps } from '../builds.js';
 import type { Simctl } from './simctl.js';
 
 const INSTALL = { timeoutMs: 300_000 };
@@ -35,11 +35,11 @@ class SimulatorApps implements AppStore {
   ) {}
 
   async list(): Promise<App[]> {
-    const { parseOpenStep } = await import('plist');
-    const infos = z
-      .record(z.string(), z.unknown())
-      .parse(parseOpenStep(await this.simctl.run(['listapps', this.udid])));
-    return listedApps(Object.values(infos));
+    return listedApps(await this.infos());
+  }
+
+  async fingerprint(appId: string): Promise<string | undefined> {
+    return fingerprintIn(await this.infos(), appId);
   }
 
   install(file: string): Promise<App> {
@@ -67,6 +67,12 @@ class SimulatorApps implements AppStore {
       await this.uninstall(appId);
       await this.simctl.run(['install', this.udid, copy], INSTALL);
     });
+  }
+
+  private async infos(): Promise<unknown[]> {
+    const { parseOpenStep } = await import('plist');
+    const listed = parseOpenStep(await this.simctl.run(['listapps', this.udid]));
+    return Object.values(z.record(z.string(), z.unknown()).parse(listed));
   }
 }
 

@@ -11,14 +11,13 @@ export const installApp: Handler<'install_app'> = async (hands, { upload: name }
   const upload = await workspace.findUpload(name, signal);
   return workspace.withFile(upload, signal, async (file) => {
     const { id } = await workspace.appInBuild(file);
-    const { apps, complete } = await hands.phone.driver.apps();
-    const present = apps.find((app) => app.id === id);
+    const { driver } = hands.phone;
+    const listed = (await driver.apps()).apps.find((app) => app.id === id);
     // A build may call itself anything, so only the name of what is installed counts.
-    if (!scope.allows(present ?? { id })) throw scope.refusal(`That build is ${id}.`);
-    const isFarms = complete && !present && !workspace.isPersonal();
-    if (isFarms) await workspace.remember({ kind: 'wipe', app: id });
-    const app = await hands.act((driver) => driver.install(file));
-    return { acted: `Installed ${describeApp(app)}${present ? ' over the one that was there' : ''}.` };
+    if (!scope.allows(listed ?? { id })) throw scope.refusal(`That build is ${id}.`);
+    const wasThere = (await driver.fingerprint(id)) !== undefined;
+    const app = await workspace.installing(id, () => hands.act(() => driver.install(file)));
+    return { acted: `Installed ${describeApp(app)}${wasThere ? ' over the one that was there' : ''}.` };
   });
 };
 
@@ -27,7 +26,7 @@ export const clearApp: Handler<'clear_app'> = async (hands, args) => {
   if (hands.phone.workspace.isPersonal()) {
     throw new ToolError('not_allowed', 'blocked: A personal phone is never wiped. Its owner can clear the app.');
   }
-  await hands.act((driver) => driver.clearApp(app.id));
+  await hands.phone.workspace.installing(app.id, () => hands.act((driver) => driver.clearApp(app.id)));
   return { acted: `Cleared the data of ${describeApp(app)}.` };
 };
 

@@ -33,8 +33,13 @@ export function unknownApp(given: string): ToolError {
   );
 }
 
+/** As `knownApp`, and by its id also an app that has no icon. */
 export async function installedApp(hands: Hands, given: string): Promise<App> {
-  const app = await knownApp(hands, given);
+  const app = await knownApp(hands, given).catch(async (error: unknown) => {
+    const isUnlisted = error instanceof ToolError && error.code === 'not_found' && APP_ID.test(given);
+    if (isUnlisted && (await hands.phone.driver.fingerprint(given)) !== undefined) return { id: given };
+    throw error;
+  });
   if (!app) throw unknownApp(given);
   return app;
 }

@@ -1,5 +1,5 @@
 import { type NetworkMode, ToolError } from '#contract';
-import { DeviceFault } from '../../driver.js';
+import { DeviceFault, hasRestarted } from '../../driver.js';
 import type { Phone } from '../../phone.js';
 import type { Handler } from '../handler.js';
 
@@ -8,6 +8,9 @@ const RETRY_MS = 2000;
 interface Condition {
   mode: NetworkMode;
   endsAt: number;
+  bootId: string | undefined;
+  /** A restart has cut it short. */
+  isCut?: boolean;
   timer?: NodeJS.Timeout;
   /** Its time has run out, and the phone is being put back. */
   ending?: Promise<void>;
@@ -18,7 +21,15 @@ const conditions = new WeakMap<Phone, Condition>();
 /** The line that every answer carries while a condition is on. */
 export function networkNotice(phone: Phone): string[] {
   const condition = conditions.get(phone);
-  if (!condition) return [];
+  if (!condition || condition.isCut) return [];
+  if (hasRestarted(phone.driver, condition.bootId)) {
+    // An iPhone has dropped it by itself. Android keeps its radios off, and is put back to match.
+    condition.isCut = true;
+    condition.endsAt = performance.now();
+    clearTimeout(condition.timer);
+    endIn(phone, condition, 0);
+    return [];
+  }
   const seconds = Math.max(1, Math.ceil((condition.endsAt - performance.now()) / 1000));
   return [`Network: ${condition.mode} for ${seconds} s more.`];
 }
@@ -33,12 +44,19 @@ function endIn(phone: Phone, condition: Condition, ms: number): void {
   }, ms).unref();
 }
 
+/** An undo that was left behind would later put back a state that is long out of date. */
+async function takeBack({ workspace }: Phone, refusal: ToolError): Promise<void> {
+  if (refusal.code === 'unsupported') await workspace.forget('network');
+  // One radio may have gone off before the other was refused. What fails here is undone at release.
+  else await workspace.undoNow('network').catch(() => undefined);
+}
+
 export const network: Handler<'network'> = async (hands, { mode, seconds }) => {
   const { phone } = hands;
   await conditions.get(phone)?.ending;
   let condition = conditions.get(phone);
   clearTimeout(condition?.timer);
-  const begun = (): Condition => ({ mode, endsAt: performance.now() + seconds * 1000 });
+  const begun = (): Condition => ({ mode, endsAt: performance.now() + seconds * 1000, bootId: phone.driver.bootId });
   try {
     if (mode === 'normal') {
       await hands.act(() => phone.workspace.undoNow('network'));
@@ -49,9 +67,10 @@ export const network: Handler<'network'> = async (hands, { mode, seconds }) => {
     await phone.preserve({ kind: 'network' });
     await hands
       .act((driver) => driver.setNetwork(mode))
-      .catch((error: unknown) => {
-        // Only a refusal proves that nothing began. Anything else must end in time too.
+      .catch(async (error: unknown) => {
+        // What may have begun must end in time too.
         if (error instanceof DeviceFault || !(error instanceof ToolError)) condition = begun();
+        else if (!condition) await takeBack(phone, error);
         throw error;
       });
     condition = begun();

@@ -78,6 +78,7 @@ const dumpPackage: Command = ({ android: { packages, phone, apiLevel }, args: [w
       const flags = allowed === undefined ? '' : ' USER_SET';
       return plain ? [`        ${name}: granted=${allowed ?? false}, flags=[${flags}]`] : [];
     });
+    const firstAt = new Date(phone.device.installs.get(id)?.firstAt ?? 0);
     return [
       `  Package [${id}] (${hashOf(id)}):`,
       `    ${apiLevel >= 34 ? 'appId' : 'userId'}=${packages.uidOf(id)}`,
@@ -85,6 +86,7 @@ const dumpPackage: Command = ({ android: { packages, phone, apiLevel }, args: [w
       `    versionCode=${versionCode} minSdk=24 targetSdk=${apiLevel}`,
       `    versionName=${versionName ?? null}`,
       `    flags=[ ${system ? 'SYSTEM ' : ''}HAS_CODE ALLOW_CLEAR_USER_DATA ]`,
+      `    firstInstallTime=${firstAt.toISOString().slice(0, 19).replace('T', ' ')}`,
       '    requested permissions:',
       ...permissions.map((name) => `      ${name}`),
       '    install permissions:',

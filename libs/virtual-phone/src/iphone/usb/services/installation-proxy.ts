@@ -46,7 +46,8 @@ function typeOf({ phone }: Device, appId: string): 'System' | 'User' {
 function describe(device: Device, { id, name, version = '1.0' }: App): Message {
   const executable = device.executableOf(id);
   const type = typeOf(device, id);
-  const folder = type === 'System' ? '/Applications' : `/private/var/containers/Bundle/Application/${asUuid(id)}`;
+  const container = device.phone.device.installs.get(id)?.folder.toUpperCase() ?? asUuid(id);
+  const folder = type === 'System' ? '/Applications' : `/private/var/containers/Bundle/Application/${container}`;
   const fromPackage = device.bundles.get(id) as Message | undefined;
   return {
     CFBundleExecutable: executable,
