@@ -87,7 +87,7 @@ export class Installer implements AppStore {
   private async infos(): Promise<unknown[]> {
     // bplist-creator knows an array by `instanceof`, so under jest it needs one of Node's own making.
     const options = { applicationType: 'Any', returnAttributes: structuredClone(ATTRIBUTES) } as never;
-    return Object.values(await this.withProxy((proxy) => proxy.listApplications(options)));
+    return Object.values<unknown>(await this.withProxy((proxy) => proxy.listApplications(options)));
   }
 
   private copyOf(appId: string): string {
