@@ -1,11 +1,10 @@
 import { type Dispatcher, errors } from 'undici';
 import { z } from 'zod';
-import { type ErrorCode, ToolError } from '#contract';
+import { type ErrorCode, MAY_HAVE_HAPPENED, ToolError } from '#contract';
 import { DeviceFault } from '#engine';
 import { quote } from '#screen';
 
 const USUAL_TIMEOUT_MS = 12_000;
-const MAY_HAVE_HAPPENED = ' The action may have happened: look before repeating it.';
 const NO_ROUTE_STATUSES = [404, 405, 501];
 /** WebDriverAgent says this to a request that it may already be carrying out (FBWebServer.m, sessionWasKilled). */
 const ABANDONED = 'while this request was still pending';
@@ -58,7 +57,7 @@ export class Silent extends DeviceFault {}
 /** The server answered, but not in WebDriver's form, or not with what was asked for. */
 export class Garbled extends DeviceFault {
   constructor({ path, acts }: Request) {
-    const fate = acts ? MAY_HAVE_HAPPENED : '';
+    const fate = acts ? ` ${MAY_HAVE_HAPPENED}` : '';
     super('not_answering', `The phone's answer to ${path} is not what its runner should send.${fate}`);
   }
 }
@@ -108,7 +107,7 @@ export class WebDriverClient {
       // The runner restarted, or another client took the session. Opening a second new one would end the first.
       if (this.session === session) this.session = undefined;
       if (request.acts && error.detail.includes(ABANDONED)) {
-        throw new DeviceFault('not_answering', `Another client ended the runner's session.${MAY_HAVE_HAPPENED}`);
+        throw new DeviceFault('not_answering', `Another client ended the runner's session. ${MAY_HAVE_HAPPENED}`);
       }
       // The request was refused, so it is safe to repeat.
       return attempt(this.sessionId());
@@ -171,7 +170,7 @@ export class WebDriverClient {
       if (!isSilent && !request.acts && !isRepeat) return this.transmit(request, true);
       const what = isSilent ? `did not answer within ${Math.round(timeoutMs / 1000)} s` : 'broke off its answer';
       const Fault = isSilent ? Silent : DeviceFault;
-      throw new Fault('not_answering', `The phone ${what}.${request.acts ? MAY_HAVE_HAPPENED : ''}`);
+      throw new Fault('not_answering', `The phone ${what}.${request.acts ? ` ${MAY_HAVE_HAPPENED}` : ''}`);
     }
     return readReply(request, answer.status, answer.text);
   }

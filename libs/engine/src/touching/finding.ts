@@ -11,7 +11,7 @@ import {
 } from '#screen';
 import { pause } from '../call.js';
 import type { Hands, Phone } from '../phone.js';
-import { QUIET_AFTER_GLIDE_MS, QUIET_MS, Stillness } from '../seeing/stillness.js';
+import { QUIET_MS, Stillness } from '../seeing/stillness.js';
 import { unresolved } from './refusals.js';
 
 /** A banner stays for about six seconds. */
@@ -48,10 +48,11 @@ function isOnBanner(screen: Screen, element: Element): boolean {
   );
 }
 
-/** The screens that vouch for what is in the same place now: one that stood still, and one that was seen a while ago. */
-export function witnessesOf({ settling, lastAnswer }: Phone): (Screen | undefined)[] {
-  const isOldEnough = performance.now() - lastAnswer.at >= QUIET_AFTER_GLIDE_MS;
-  return [settling.stillScreen, isOldEnough ? lastAnswer.screen : undefined];
+/** The screens that vouch for what is in the same place now: one that stood still, and the last answer if it has aged. */
+export function witnessesOf({ settling, lastAnswer, stream }: Phone): (Screen | undefined)[] {
+  const isOldEnough = performance.now() - lastAnswer.at >= QUIET_MS;
+  const isPictureStill = stream.isLive && stream.heardAt - stream.changedAt >= QUIET_MS;
+  return [settling.stillScreen, isOldEnough || isPictureStill ? lastAnswer.screen : undefined];
 }
 
 function standsStill({ phone }: Hands, { screen, element }: Found): boolean {

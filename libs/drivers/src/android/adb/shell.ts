@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { AdbShellProtocolProcessImpl, type AdbSocket, adbSyncPushV1, AdbSyncSocket } from '@yume-chan/adb';
 import { ReadableStream } from '@yume-chan/stream-extra';
-import { LIMITS, ToolError } from '#contract';
+import { LIMITS, MAY_HAVE_HAPPENED, ToolError } from '#contract';
 import { DeviceFault } from '#engine';
 import { quote } from '#screen';
 import { type Command, commandLine } from './command-line.js';
@@ -13,7 +13,6 @@ const USUAL_MS = 15_000;
 const SYNC_BUFFER_BYTES = 64 * 1024;
 /** Half a megabyte a second, which poor Wi-Fi still manages. */
 const SLOWEST_BYTES_PER_MS = 500;
-export const MAY_HAVE_HAPPENED = 'The action may have happened: look before repeating it.';
 export const MAY_NOT_INJECT =
   'The phone lets no computer touch it. In its developer options, turn on "USB debugging (Security settings)".';
 

@@ -1,9 +1,8 @@
 import { z } from 'zod';
-import { ToolError } from '#contract';
+import { MAY_HAVE_HAPPENED, ToolError } from '#contract';
 import type { Gesture, Stroke } from '#engine';
 import { durationOf, toW3cActions } from '../../w3c-actions.js';
 import { isWebDriverError, Silent } from '../../webdriver-client.js';
-import { MAY_HAVE_HAPPENED } from '../adb/shell.js';
 import { frozenApp, NO_TREE, type Path, type Source } from '../path.js';
 import type { System } from '../system.js';
 import { Clipboard } from './clipboard.js';
