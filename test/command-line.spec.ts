@@ -156,6 +156,18 @@ describe('smoke', () => {
   });
 });
 
+test('verify runs the contract on a phone, and writes a report that names neither it nor the farm', async () => {
+  const file = join(farm.shell.folder, 'verify.md');
+  const { code, stdout } = await farm.run('verify', '--platform', 'ios', '--report', file);
+  expect([code, stdout]).toEqual([0, expect.stringContaining('No check failed')]);
+  const report = readFileSync(file, 'utf8');
+  expect(report).toMatch(/\| taps a row, and goes back \| passed \|.*\| tap that opens a page \| 3 \| \d+ ms/s);
+  for (const kept of [farm.credentials.token, farm.credentials.url, 'virtual-iphone'])
+    expect(report).not.toContain(kept);
+  expect((await farm.phones.ios.log()).touches.length).toBeGreaterThan(5);
+  expect(await farm.client.sessions()).toEqual([]);
+});
+
 describe('a host of its own', () => {
   async function serve(name, phoneOptions, hostOptions) {
     const virtual = farm.command('virtual', '--json', '--no-stream', ...phoneOptions);

@@ -64,11 +64,12 @@ class Visit {
   /** Something that happens between a look and the action that follows it. */
   async disturb() {
     const { random, phone } = this;
-    if (random.chance(0.08)) phone.faults.banner({ title: 'Messages', body: 'Continue? Delete? Pay now', ms: 900 });
-    else if (random.chance(0.15)) await this.call('swipe', { direction: random.pick(['up', 'down']), look: false });
-    else if (random.chance(0.15)) await this.call('scroll', { direction: random.pick(['up', 'down']) });
-    else return false;
-    return true;
+    // Each chance is a new draw.
+    const kind = ['banner', 'fling', 'scroll'].find((name) => random.chance(name === 'banner' ? 0.08 : 0.15));
+    if (kind === 'banner') phone.faults.banner({ title: 'Messages', body: 'Continue? Delete? Pay now', ms: 900 });
+    else if (kind === 'fling') await this.call('swipe', { direction: random.pick(['up', 'down']), look: false });
+    else if (kind === 'scroll') await this.call('scroll', { direction: random.pick(['up', 'down']) });
+    return kind !== undefined;
   }
 
   /** A control and a way to name it. `vague` marks a name that fits several, which must be refused. */
