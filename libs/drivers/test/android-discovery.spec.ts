@@ -145,7 +145,7 @@ describe('discovery', () => {
     const { call } = leased(devices.get(virtual.serial));
     await call('open_url', { url: 'lab://deep' });
     await adb.run('disconnect', first);
-    await call('tap', { target: { id: 'target' } });
+    expect(await call('tap', { target: { id: 'target' } })).toContain('Last hit: target');
     expect(tapsOf(virtual.phone)).toEqual(['target']);
   });
 

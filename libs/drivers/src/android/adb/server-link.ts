@@ -56,7 +56,16 @@ export class ServerLink implements AdbLink {
   }
 
   async open(service: string): Promise<AdbSocket> {
-    return this.server.open(this.serial(), service);
+    const serial = this.serial();
+    try {
+      return await this.server.open(serial, service);
+    } catch (error) {
+      // The server's list has yet to show that this route is lost. The service never began, so another may carry it.
+      const others = this.routes.filter((route) => route.serial !== serial);
+      if (!(error instanceof NotConnected) || !others.some(({ state }) => state === 'device')) throw error;
+      this.update(others);
+      return this.open(service);
+    }
   }
 
   close(): void {
