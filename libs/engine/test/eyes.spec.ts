@@ -33,3 +33,17 @@ it('a tree is reused only after a later frame that is the same', async () => {
   await eyes.observe();
   expect(phone.reads).toBe(3);
 });
+
+it('a change that shows only in the second frame after a call began is not missed', async () => {
+  const phone = slowPhone();
+  const { eyes, stream } = phone;
+  await eyes.observe();
+  let frames = 0;
+  stream.next = async () => {
+    stream.heardAt = performance.now();
+    if (++frames === 2) stream.changedAt = stream.heardAt;
+    return stream.heardAt;
+  };
+  await eyes.observe();
+  expect(phone.reads).toBe(2);
+});

@@ -40,7 +40,7 @@ export class Eyes {
   }
 
   async observe(): Promise<Observation> {
-    if (this.prefersStream && this.provenObservation() && (await this.stream.next())) {
+    if (this.prefersStream && this.provenObservation() && (await this.hearsFromNow())) {
       const proven = this.provenObservation();
       if (proven) return proven;
     }
@@ -51,6 +51,12 @@ export class Eyes {
     this.reusable = { screen, readAt };
     this.latest = screen;
     return (this.prefersStream && this.provenObservation()) || { screen, from: readAt, until: readAt };
+  }
+
+  /** The next frame may have been taken before now, just as a banner was coming in. The one after it was not. */
+  private async hearsFromNow(): Promise<boolean> {
+    if (!(await this.stream.next()) || !this.provenObservation()) return false;
+    return (await this.stream.next()) !== undefined;
   }
 
   /** Only identical bytes count as proof: a changed digit is too small to tell from JPEG noise. */

@@ -61,6 +61,13 @@ export class Settling {
     return this.settled?.unsettled === 'moving' ? undefined : this.settled?.screen;
   }
 
+  /** Whether a picture that had settled has just begun to move by itself. */
+  get isPictureAstir(): boolean {
+    const { changedAt } = this.stream;
+    const isRecent = changedAt > this.settledAt && performance.now() - changedAt < QUIET_MS;
+    return isRecent && this.eyes.prefersStream && !this.endlessMotion;
+  }
+
   /** Wraps every action on the phone. An action that fails may still have had its effect. */
   async around<Result>(action: () => Promise<Result>, capMs: number): Promise<Result> {
     const before = this.eyes.latest;

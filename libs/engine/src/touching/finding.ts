@@ -56,6 +56,8 @@ export function witnessesOf({ settling, lastAnswer, stream }: Phone): (Screen | 
 }
 
 function standsStill({ phone }: Hands, { screen, element }: Found): boolean {
+  // A banner that is still sliding in shows in the picture before it does in the tree.
+  if (phone.settling.isPictureAstir) return false;
   return witnessesOf(phone).some((earlier) => {
     if (!earlier) return false;
     if (earlier.fingerprint === screen.fingerprint) return true;
