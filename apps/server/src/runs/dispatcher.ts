@@ -11,7 +11,7 @@ import { fromNow } from '../infrastructure/timing.js';
 import { Releases } from '../sessions/scheduling/releases.js';
 import { Scheduler } from '../sessions/scheduling/scheduler.js';
 import { grantOf, type HeldLease, WITH_LEASES } from '../sessions/session-store.js';
-import { raiseRevision, RunStore } from './run-store.js';
+import { lockRun, raiseRevision, RunStore } from './run-store.js';
 import { scriptDeadlineMs } from './scripts.js';
 
 const ORDER_TIMEOUT_MS = 5000;
@@ -94,12 +94,13 @@ export class Dispatcher implements OnModuleInit {
     if (!route) return;
 
     const isClaimed = await this.database.$transaction(async (tx) => {
-      await raiseRevision(tx, attempt.runId);
+      await lockRun(tx, attempt.runId);
       const { count } = await tx.attempt.updateMany({
         where: { id: attempt.id, state: 'queued' },
         data: { state: 'running', leaseId: lease.id, bootId: route.bootId },
       });
       if (count === 0) return false;
+      await raiseRevision(tx, attempt.runId);
       // The session's idle clock is the attempt's deadline.
       const idleAt = fromNow(this.order(attempt).deadlineMs + this.settings.clocks.hostTimeoutMs);
       await tx.session.update({ where: { id: lease.sessionId }, data: { idleAt } });

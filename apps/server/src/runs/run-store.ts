@@ -34,7 +34,12 @@ export async function endAttempts(tx: Transaction, where: Prisma.AttemptWhereInp
   return count;
 }
 
-/** Locks the run's row. Whoever changes its attempts does this first, so no two wait for each other. */
+/** Whoever changes a run's attempts does this first, so no two wait for each other. */
+export async function lockRun(tx: Transaction, runId: string): Promise<void> {
+  await tx.$executeRaw`SELECT FROM "Run" WHERE id = ${runId} FOR NO KEY UPDATE`;
+}
+
+/** Only with a change, since it wakes whoever waits for news. */
 export async function raiseRevision(tx: Transaction, runId: string): Promise<void> {
   await tx.$executeRaw`UPDATE "Run" SET revision = revision + 1 WHERE id = ${runId} AND "finishedAt" IS NULL`;
 }
@@ -56,8 +61,8 @@ export class RunStore {
 
   async end(runId: string, where: Prisma.AttemptWhereInput, ending: Ending): Promise<void> {
     await this.database.$transaction(async (tx) => {
-      await raiseRevision(tx, runId);
-      await endAttempts(tx, { runId, ...where }, ending);
+      await lockRun(tx, runId);
+      if (await endAttempts(tx, { runId, ...where }, ending)) await raiseRevision(tx, runId);
     });
     this.announce(runId);
     this.jobs.add('advance-run', { runId });
