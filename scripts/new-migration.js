@@ -1,12 +1,12 @@
-// Writes the migration from the schema as last migrated to prisma/schema.prisma: node scripts/new-migration.js NAME
+// Writes the migration from the schema as last migrated to prisma/schema: node scripts/new-migration.js NAME
 // It uses Prisma's WebAssembly engine and a throwaway embedded database, so it needs no server and no download.
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import './ready.js';
 
-const SCHEMA = 'prisma/schema.prisma';
-const MIGRATED_SCHEMA = 'prisma/migrations/schema.snapshot';
+const SCHEMA = 'prisma/schema';
+const MIGRATED_SCHEMA = 'prisma/migrated';
 
 const name = process.argv[2] ?? '';
 if (!/^[a-z0-9_]+$/.test(name)) {
@@ -29,11 +29,14 @@ async function missingSql(pool) {
   bindings.__wbg_set_wasm(instance.exports);
   instance.exports.__wbindgen_start?.();
 
-  const read = (path) => fs.readFileSync(path, 'utf8');
-  const datamodel = (path) => ({ tag: 'schemaDatamodel', files: [{ path: SCHEMA, content: read(path) }] });
+  const read = (folder) => fs.readdirSync(folder).map((file) => [file, fs.readFileSync(join(folder, file), 'utf8')]);
+  const datamodel = (folder) => ({
+    tag: 'schemaDatamodel',
+    files: read(folder).map(([path, content]) => ({ path, content })),
+  });
   // The engine asks a database for its dialect, but cannot read tables through this adapter: hence the snapshot.
   const adapter = bindMigrationAwareSqlAdapterFactory(new PrismaPg(pool));
-  const engine = await bindings.SchemaEngine.new({ datamodels: [[SCHEMA, read(SCHEMA)]] }, () => {}, adapter);
+  const engine = await bindings.SchemaEngine.new({ datamodels: read(SCHEMA) }, () => {}, adapter);
   const { stdout, exitCode } = await engine.diff({
     from: fs.existsSync(MIGRATED_SCHEMA) ? datamodel(MIGRATED_SCHEMA) : { tag: 'empty' },
     to: datamodel(SCHEMA),
@@ -59,7 +62,8 @@ try {
     const folder = `prisma/migrations/${new Date().toISOString().replace(/\D/g, '').slice(0, 14)}_${name}`;
     fs.mkdirSync(folder);
     fs.writeFileSync(`${folder}/migration.sql`, sql);
-    fs.copyFileSync(SCHEMA, MIGRATED_SCHEMA);
+    fs.rmSync(MIGRATED_SCHEMA, { recursive: true, force: true });
+    fs.cpSync(SCHEMA, MIGRATED_SCHEMA, { recursive: true });
     console.log(`Wrote ${folder}/migration.sql. Read it before you commit it.`);
   } else {
     console.log('The migrations already build this schema.');

@@ -63,7 +63,7 @@ whenChanged(['package-lock.json'], 'node_modules/.installed', () => {
   console.error('Installing dependencies…');
   run('npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error');
 });
-whenChanged(['prisma/schema.prisma', 'package-lock.json'], 'apps/server/src/generated/.generated', () => {
+whenChanged([...filesUnder('prisma/schema'), 'package-lock.json'], 'apps/server/src/generated/.generated', () => {
   // `generate` never runs the schema engine, but downloads it unless this names an existing executable.
   run('node node_modules/prisma/build/index.js generate --no-hints', {
     PRISMA_SCHEMA_ENGINE_BINARY: process.execPath,

@@ -1,7 +1,6 @@
 import type {
   Device,
   Enrolment,
-  Listing,
   LoggedCall,
   OpenedSession,
   Run,
@@ -29,7 +28,7 @@ export class FarmClient {
   }
 
   devices(): Promise<Device[]> {
-    return this.list(['devices']);
+    return this.rest.list(['devices']);
   }
 
   enrol(deviceId: string, enrolment: Enrolment): Promise<Device> {
@@ -45,7 +44,7 @@ export class FarmClient {
   }
 
   sessions(): Promise<Session[]> {
-    return this.list(['sessions']);
+    return this.rest.list(['sessions']);
   }
 
   /** With `wait`, answers as soon as the session is no longer queued. */
@@ -62,7 +61,7 @@ export class FarmClient {
   }
 
   sessionLog(id: string): Promise<LoggedCall[]> {
-    return this.list(['sessions', id, 'log']);
+    return this.rest.list(['sessions', id, 'log']);
   }
 
   /** A tool's failure is a result with `isError`, and is not thrown. */
@@ -80,7 +79,7 @@ export class FarmClient {
   }
 
   uploads(): Promise<Upload[]> {
-    return this.list(['uploads']);
+    return this.rest.list(['uploads']);
   }
 
   async removeUpload(name: string): Promise<void> {
@@ -92,7 +91,7 @@ export class FarmClient {
   }
 
   runs(): Promise<Run[]> {
-    return this.list(['runs']);
+    return this.rest.list(['runs']);
   }
 
   /** With `wait`, answers as soon as the run's revision is past `after`. */
@@ -106,9 +105,5 @@ export class FarmClient {
 
   artifact(runId: string, name: string, signal?: AbortSignal): Promise<Uint8Array> {
     return this.rest.bytes('GET', ['runs', runId, 'artifacts', name], { signal });
-  }
-
-  private async list<Item>(path: string[]): Promise<Item[]> {
-    return (await this.rest.json<Listing<Item>>('GET', path)).items;
   }
 }

@@ -1,4 +1,4 @@
-import type { ApiErrorBody } from '#contract';
+import type { ApiErrorBody, Listing } from '#contract';
 import { FarmError } from './farm-error.js';
 
 /** The part of `fetch` that the client uses. */
@@ -26,7 +26,7 @@ export interface Content {
 }
 
 interface Request {
-  query?: Record<string, number | undefined>;
+  query?: Record<string, string | number | boolean | undefined>;
   body?: unknown;
   content?: Content;
   signal?: AbortSignal;
@@ -54,6 +54,10 @@ export class Rest {
     const answer = parseJson(await this.bytes(method, path, request));
     if (answer === undefined) throw this.notAFarm(200);
     return answer as Answer;
+  }
+
+  async list<Item>(path: string[], request?: Request): Promise<Item[]> {
+    return (await this.json<Listing<Item>>('GET', path, request)).items;
   }
 
   async bytes(

@@ -27,18 +27,10 @@ export const deviceSchema = z.object({
   model: z.string().optional(),
   osVersion: z.string().optional(),
   host: z.string(),
+  tags: z.array(z.string()),
   enrolment: enrolmentSchema.optional(),
 });
 export type Device = z.infer<typeof deviceSchema>;
-
-/** Which devices would do. Every given field must match; an empty selector takes any dedicated device. */
-export const deviceSelectorSchema = fields({
-  id: nameSchema.optional(),
-  name: nameSchema.optional(),
-  platform: platformSchema.optional(),
-  kind: deviceKindSchema.optional(),
-});
-export type DeviceSelector = z.infer<typeof deviceSelectorSchema>;
 
 /** What every listing route answers. */
 export interface Listing<Item> {

@@ -8,6 +8,7 @@ export * from './mcp-surface.js';
 export * from './problems.js';
 export * from './run.js';
 export * from './script.js';
+export * from './selector.js';
 export * from './session.js';
 export * from './target.js';
 export * from './tool-result.js';

@@ -1,8 +1,9 @@
 import { z } from 'zod';
-import { deviceSelectorSchema, platformSchema } from './device.js';
+import { platformSchema } from './device.js';
 import { fields } from './fields.js';
 import { LIMITS } from './limits.js';
 import { scriptSchema, stepResultSchema } from './script.js';
+import { deviceSelectorSchema } from './selector.js';
 
 /** `POST /api/v1/runs`. */
 export const runRequestSchema = fields({

@@ -1,8 +1,9 @@
 import { z } from 'zod';
-import { appListSchema, deviceSchema, deviceSelectorSchema } from './device.js';
+import { appListSchema, deviceSchema } from './device.js';
 import { errorCodeSchema } from './errors.js';
 import { countGiven, fields, nameSchema } from './fields.js';
 import { LIMITS } from './limits.js';
+import { deviceSelectorSchema } from './selector.js';
 
 /** `POST /api/v1/sessions`. */
 export const sessionRequestSchema = fields({

@@ -1,9 +1,9 @@
 import { connect, type FarmOptions } from '../farm/credentials.js';
-import { type EnrolmentChoice, enrolmentOf, phonesOf } from '../farm/leasing.js';
+import { type EnrolmentChoice, enrolmentOf } from '../farm/leasing.js';
 import { UserError } from '../terminal/failure.js';
 import { print, printJson, printTable } from '../terminal/output.js';
 
-interface ListingOptions extends FarmOptions {
+export interface ListingOptions extends FarmOptions {
   json?: boolean;
 }
 
@@ -38,20 +38,4 @@ export async function removeDevice(id: string, options: ListingOptions): Promise
   await connect(options).removeDevice(id);
   if (options.json) return printJson({ ok: true, id });
   print(`${id} is removed.`);
-}
-
-export async function listSessions(options: ListingOptions): Promise<void> {
-  const items = await connect(options).sessions();
-  if (options.json) return printJson({ items });
-  if (items.length === 0) return print('No sessions.');
-  printTable([
-    ['ID', 'NAME', 'PHONE', 'STATE', ''],
-    ...items.map((session) => [session.id, session.name ?? '', phonesOf(session), session.state, session.reason ?? '']),
-  ]);
-}
-
-export async function endSession(id: string, options: ListingOptions): Promise<void> {
-  await connect(options).endSession(id);
-  if (options.json) return printJson({ ok: true, id });
-  print(`Session ${id} has ended.`);
 }

@@ -32,7 +32,7 @@ export class LocalCredentials {
     await this.database.project.createMany({ data: { id: LOCAL_ADMIN.projectId }, skipDuplicates: true });
     await this.database.token.createMany({
       data: [
-        { ...LOCAL_ADMIN, copyId, hash: hashOf(token), rights: ['use', 'admin'] },
+        { ...LOCAL_ADMIN, copyId, hash: hashOf(token), rights: ['view', 'use', 'admin', 'operate', 'elicit'] },
         { ...LOCAL_ADMIN, copyId, hash: hashOf(hostToken), rights: ['join', 'enrol'] },
       ],
       skipDuplicates: true,

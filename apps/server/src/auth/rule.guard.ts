@@ -6,8 +6,13 @@ import { type AuthenticatedRequest, RULE, type Rule } from './principal.js';
 import { Tokens } from './tokens.js';
 
 const TOKEN_NAMES: Record<Right, string> = {
-  use: 'a project token',
-  admin: "an admin's token",
+  view: "a project's token",
+  use: 'a project token that may lease phones',
+  admin: "a project admin's token",
+  operate: "a farm admin's token",
+  approve: "a person's sign-in",
+  elicit: 'a token whose MCP client may answer approvals',
+  unattended: 'a token that may run scripts unattended',
   join: 'a join token',
   enrol: 'a join token that may enrol',
   host: "a host's own credential",

@@ -9,6 +9,7 @@ export interface DeviceRow {
   kind: DeviceKind;
   model: string | null;
   osVersion: string | null;
+  tags: string[];
   mode: Enrolment['mode'] | null;
   apps: string[];
   owner: string | null;
@@ -24,7 +25,7 @@ export interface DeviceRow {
 /** One statement, so that it shows one moment, and because a freed phone waits for it. */
 export function readDevices(tx: Transaction): Promise<DeviceRow[]> {
   return tx.$queryRaw`
-    SELECT d.id, d.name, d.platform, d.kind, d.model, d."osVersion", d.mode, d.apps, d.owner, d.fault, d.epoch,
+    SELECT d.id, d.name, d.platform, d.kind, d.model, d."osVersion", d.tags, d.mode, d.apps, d.owner, d.fault, d.epoch,
            d.preparing, d."lostAt" IS NULL AS "isPresent", h.name AS host, h."linkId" IS NOT NULL AS "isLinked", l.state AS lease
     FROM "Device" d
     JOIN "Host" h ON h.id = d."hostId"
@@ -64,6 +65,7 @@ export function deviceView(row: DeviceRow): Device {
     model: row.model ?? undefined,
     osVersion: row.osVersion ?? undefined,
     host: row.host,
+    tags: row.tags,
     enrolment: enrolmentOf(row),
   };
 }

@@ -22,7 +22,7 @@ export class FleetController {
 
   @Post('devices/:id/enrol')
   @HttpCode(200)
-  @Allow('admin')
+  @Allow('operate')
   @Described({ summary: 'Enrol a device as dedicated or personal.', answer: deviceSchema })
   enrol(
     @Caller() caller: Principal,
@@ -34,7 +34,7 @@ export class FleetController {
 
   @Delete('devices/:id')
   @HttpCode(204)
-  @Allow('admin')
+  @Allow('operate')
   @Described({ summary: 'Remove a device that is offline and not leased.' })
   removeDevice(@Param('id') id: string): Promise<void> {
     return this.devices.remove(id);

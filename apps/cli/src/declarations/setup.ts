@@ -1,7 +1,5 @@
-// Declares `setup` and `doctor`. Each loads its code only when it runs.
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { DoctorOptions } from './doctor/doctor.js';
-import type { SetupOptions } from './setup.js';
+import { lazily, option, parseSeconds } from './options.js';
 
 function matching(pattern: RegExp, remedy: string): (text: string) => string {
   return (text) => {
@@ -11,7 +9,6 @@ function matching(pattern: RegExp, remedy: string): (text: string) => string {
 }
 
 const checkDigest = matching(/^(sha256:)?[\da-f]{64}$/i, 'Give 64 hexadecimal digits.');
-const checkSeconds = matching(/^\d{1,6}$/, 'Give a whole number of seconds.');
 const checkBundleId = matching(/^[a-z\d-]+(\.[a-z\d-]+)+$/i, 'Give an id such as com.example.runner.xctrunner.');
 
 /** GitHub shows a digest with `sha256:` before it. */
@@ -27,7 +24,7 @@ function withFolders(command: Command): Command {
     .addOption(new Option('--host-data <dir>', 'the folder that `tapyard host --data` uses').conflicts('data'));
 }
 
-export function addSetupCommands(program: Command): void {
+export function declareSetup(program: Command): void {
   const apiKey = ['ascKeyId', 'ascIssuerId', 'ascKeyFile'];
   const phoneOnly = [...apiKey, 'p12', 'profile', 'bundleId', 'udid', 'diskImage'];
   const setup = program
@@ -46,8 +43,8 @@ export function addSetupCommands(program: Command): void {
     .option('--disk-image <path>', "your own developer disk image, in place of a third party's copy")
     .option('--udid <udid>', 'prepare only this phone')
     .addOption(new Option('--simulator', 'install the runner for simulators instead').conflicts(phoneOnly))
-    .option('--wait <seconds>', 'how long to wait for each tap', (text) => Number(checkSeconds(text)), 600);
-  withFolders(setup).action(async (options: SetupOptions) => (await import('./setup.js')).setup(options));
+    .option('--wait <seconds>', 'how long to wait for each tap', parseSeconds, 600);
+  withFolders(setup).action(lazily(() => import('../setup/setup.js'), 'setup'));
 
   const doctor = program
     .command('doctor')
@@ -55,6 +52,15 @@ export function addSetupCommands(program: Command): void {
     .option('--fix', 'renew signing, reinstall the runner, and install adb')
     .option('--platform-tools <zip>', "with --fix: Google's platform-tools zip, if you have it")
     .addOption(digestOption('platform-tools'))
-    .option('--json', 'print JSON');
-  withFolders(doctor).action(async (options: DoctorOptions) => (await import('./doctor/doctor.js')).doctor(options));
+    .addOption(option.json());
+  withFolders(doctor).action(lazily(() => import('../setup/doctor/doctor.js'), 'doctor'));
+
+  program
+    .command('verify')
+    .description("run the driver contract and the timings in a phone's Settings app, and write a report")
+    .addOption(option.device())
+    .addOption(option.platform())
+    .option('--report <file>', 'where to write the report', 'tapyard-verify.md')
+    .addOption(option.farm())
+    .action(lazily(() => import('../verify/verify.js'), 'verify'));
 }

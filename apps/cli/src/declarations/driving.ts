@@ -1,0 +1,31 @@
+import type { Command } from 'commander';
+import { lazily, option, withPhoneChoice } from './options.js';
+
+export function declareDriving(program: Command): void {
+  withPhoneChoice(program.command('call <tool> [arguments...]'))
+    .description('call a tool, with its arguments as one JSON object or as key=value')
+    .addOption(option.session())
+    .addOption(option.screenshots('where to save pictures (default: a temporary folder)'))
+    .addOption(option.json())
+    .action(lazily(() => import('../commands/call.js'), 'call'));
+  program
+    .command('smoke')
+    .description('take a harmless first walk through an app, with timings; it taps nothing')
+    .requiredOption('--app <id>', 'the app to open')
+    .addOption(option.device())
+    .addOption(option.platform())
+    .option('--dry-run', 'say what it would do, and touch no phone')
+    .addOption(option.screenshots('where to save the screenshot (default: a temporary folder)'))
+    .addOption(option.farm())
+    .action(lazily(() => import('../commands/smoke.js'), 'smoke'));
+  withPhoneChoice(program.command('watch'))
+    .description('print the screen, then each change, as JSON Lines')
+    .addOption(option.session())
+    .addOption(option.json().hideHelp())
+    .action(lazily(() => import('../commands/watch.js'), 'watch'));
+  withPhoneChoice(program.command('mcp'))
+    .description('give an agent a phone, over MCP on stdio')
+    .addOption(option.screenshots('save pictures here instead of sending them'))
+    .option('--tools <sets>', 'more tool sets to list, or all')
+    .action(lazily(() => import('../bridge/bridge.js'), 'bridge'));
+}
