@@ -2,7 +2,7 @@ import { ToolError } from '#contract';
 import { centre, type Element, quote, type Screen } from '#screen';
 import type { Gesture } from '../driver.js';
 import type { Hands } from '../phone.js';
-import { withoutBanner } from '../touching/finding.js';
+import { clearScreen } from '../touching/finding.js';
 import { swipeBetween, tapAt } from '../touching/gestures.js';
 import { reachElement } from '../touching/reaching.js';
 import { type Handler, type Outcome, wouldDo } from './handler.js';
@@ -40,7 +40,7 @@ async function checked(hands: Hands, before: Screen, how: string): Promise<Outco
 }
 
 export const back: Handler<'back'> = async (hands, args) => {
-  const screen = await withoutBanner(hands, await hands.screen(), () => false);
+  const screen = await clearScreen(hands);
   hands.checkTouchable(screen);
   if (hands.phone.driver.buttons.includes('back')) {
     if (args.dry_run) return wouldDo('press back');

@@ -1,7 +1,7 @@
 import { type Direction, type Point, type Target, type ToolArgs, ToolError } from '#contract';
 import { centre, contains, quote, resolveTarget, type Screen } from '#screen';
 import type { Hands } from '../phone.js';
-import { find, withoutBanner } from '../touching/finding.js';
+import { clearScreen, find } from '../touching/finding.js';
 import { bringForward, namesAnElement, reach } from '../touching/reaching.js';
 import { describeTarget, nameOf, notActionable, unresolved } from '../touching/refusals.js';
 import { type Axis, dragList, isOpen, type OpenScroller, shiftBetween, span, staysPut } from '../touching/scrolling.js';
@@ -65,7 +65,7 @@ async function travel(
       return { screen, moved: drags > 0, reachedEnd: true };
 
     const dragged = await dragList(hands, screen, list, way === 'after' ? remaining : -remaining);
-    const after = await withoutBanner(hands, await hands.screen(), () => false);
+    const after = await clearScreen(hands);
     const isSame = after.fingerprint === screen.fingerprint || staysPut(screen, after, list);
     const stayed = isSame && !(after.blind && (await hands.phone.settling.pictureChanged()) !== false);
     const fellShort = (shiftBetween(screen, after, axis) ?? dragged) < dragged - TOUCH_SLOP;
@@ -122,7 +122,7 @@ async function pointInList(hands: Hands, args: ToolArgs<'scroll'>): Promise<{ at
 
 export const scroll: Handler<'scroll'> = async (hands, args) => {
   const { at, axis } = args.to === 'target' ? {} : await pointInList(hands, args);
-  const start = await withoutBanner(hands, await hands.screen(), () => false);
+  const start = await clearScreen(hands);
   hands.checkTouchable(start);
   if (args.to === 'target' && args.target) {
     if (args.dry_run) return wouldDo(`scroll to ${describeTarget(args.target)}`);

@@ -1,7 +1,7 @@
 import type { Direction, Point, Rect, Target, ToolArgs, TouchOptions } from '#contract';
 import { centre, intersect, type Screen } from '#screen';
 import type { Hands } from '../phone.js';
-import { withoutBanner } from '../touching/finding.js';
+import { clearScreen } from '../touching/finding.js';
 import { dragAlong, swipeBetween } from '../touching/gestures.js';
 import { describePoint, reachPosition, toPoint } from '../touching/position.js';
 import { reach } from '../touching/reaching.js';
@@ -32,7 +32,7 @@ function innerScreen({ size, keyboard }: Screen): Rect {
 /** What a gesture is made across: the target, or the screen. */
 async function surface(hands: Hands, target: Target | undefined, options: TouchOptions): Promise<Surface> {
   if (!target) {
-    const screen = await withoutBanner(hands, await hands.screen(), () => false);
+    const screen = await clearScreen(hands);
     hands.checkTouchable(screen);
     return { screen, area: innerScreen(screen), name: 'the screen' };
   }

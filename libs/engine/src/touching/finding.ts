@@ -42,6 +42,11 @@ export async function withoutBanner(
   return now;
 }
 
+/** The screen once the last action has been waited out, and any banner has left. */
+export async function clearScreen(hands: Hands): Promise<Screen> {
+  return withoutBanner(hands, await hands.screen(), () => false);
+}
+
 function isOnBanner(screen: Screen, element: Element): boolean {
   return (
     element.sight === 'visible' && screen.banner !== undefined && contains(screen.banner.frame, centre(element.frame))

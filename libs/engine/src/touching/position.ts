@@ -2,7 +2,7 @@ import { type Coordinate, type Point, type Size, ToolError } from '#contract';
 import { centre, contains, elementAt, quote, sameElement, type Screen } from '#screen';
 import type { Hands } from '../phone.js';
 import { Frame } from '../seeing/stream.js';
-import { withoutBanner } from './finding.js';
+import { clearScreen, withoutBanner } from './finding.js';
 
 /** About a fingertip. */
 const WATCHED_SQUARE = 44;
@@ -89,7 +89,7 @@ export async function reachPictureItem(
   const item = items?.list.find((candidate) => candidate.ref === ref);
   if (!items || !item) throw new ToolError('stale', `${ref} is not from the newest picture. Look again with ocr.`);
 
-  const screen = await withoutBanner(hands, await hands.screen(), () => false);
+  const screen = await clearScreen(hands);
   hands.checkTouchable(screen);
   const point = centre(item.frame);
   if (!force) {
