@@ -1,4 +1,5 @@
 import { type DynamicModule, Module } from '@nestjs/common';
+import { AuditModule } from './audit/audit.module.js';
 import { AuthModule } from './auth/auth.module.js';
 import { FleetModule } from './fleet/fleet.module.js';
 import { HttpModule } from './http/http.module.js';
@@ -6,8 +7,21 @@ import { McpModule } from './mcp/mcp.module.js';
 import { RunsModule } from './runs/runs.module.js';
 import { SessionsModule } from './sessions/sessions.module.js';
 import { StatusModule } from './status/status.module.js';
+import { WebhooksModule } from './webhooks/webhooks.module.js';
 
-@Module({ imports: [HttpModule, AuthModule, FleetModule, SessionsModule, RunsModule, McpModule, StatusModule] })
+@Module({
+  imports: [
+    HttpModule,
+    AuthModule,
+    AuditModule,
+    WebhooksModule,
+    FleetModule,
+    SessionsModule,
+    RunsModule,
+    McpModule,
+    StatusModule,
+  ],
+})
 export class AppModule {
   static on(infrastructure: DynamicModule): DynamicModule {
     return { module: AppModule, imports: [infrastructure] };

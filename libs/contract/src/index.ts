@@ -1,3 +1,4 @@
+export * from './audit.js';
 export * from './device.js';
 export * from './errors.js';
 export { nameSchema } from './fields.js';
@@ -17,3 +18,4 @@ export * from './tools/declaration.js';
 export * from './tools/farm.js';
 export * from './tools/listing.js';
 export * from './upload.js';
+export * from './webhook.js';

@@ -26,4 +26,6 @@ export const LIMITS = {
   /** The longest that one request is held open while it waits for a phone or for news. */
   longPollSeconds: 300,
   runWaitSeconds: 7 * 24 * 3600,
+  webhooksPerProject: 20,
+  auditPage: 1000,
 } as const;

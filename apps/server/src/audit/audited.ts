@@ -1,0 +1,12 @@
+import { SetMetadata } from '@nestjs/common';
+import type { Request } from 'express';
+
+export const AUDITED = Symbol('audited');
+
+/** The request's body has not been parsed, and there is no answer when the request was refused. */
+export type Describe = (request: Request, answer: never) => object;
+
+/** Adds details to a route's entries. `false` is for a route whose work is logged elsewhere. */
+export function Audited(describe: Describe | false): MethodDecorator {
+  return SetMetadata(AUDITED, describe);
+}
