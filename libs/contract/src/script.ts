@@ -1,7 +1,9 @@
 import { z } from 'zod';
+import type { Platform } from './device.js';
 import { fields, nameSchema } from './fields.js';
 import { LIMITS } from './limits.js';
 import { conditionSchema, conditionShape, NAME_ONE_ELEMENT, namesOneElement } from './target.js';
+import { openApp } from './tools/apps.js';
 
 export const expectationSchema = fields({
   ...conditionShape,
@@ -31,19 +33,62 @@ export function whyUnfilled({ secure, args }: Step): string | undefined {
   return secure && args.text === '' ? 'This secure step has no text. Fill it in before running the script.' : undefined;
 }
 
+export const appSchema = z.union(
+  [
+    nameSchema,
+    fields({ ios: nameSchema.optional(), android: nameSchema.optional() }).refine(({ ios, android }) => ios ?? android),
+  ],
+  { error: 'expected an app, or one for each platform, such as {"ios": "com.example.App", "android": "com.example"}' },
+);
+
+/** It carries all that it includes, so that no file is opened after it was read. */
 export const scriptSchema = fields({
   name: nameSchema,
   /** The file as the user named it. It is only ever shown, never opened. */
   file: z.string().max(4096).optional(),
-  app: nameSchema.optional(),
+  tags: z.array(nameSchema).max(100).default([]),
+  app: appSchema.optional(),
   fresh: z.boolean().default(true),
   steps: z.array(stepSchema).min(1).max(LIMITS.stepsPerScript),
 });
 export type Script = z.infer<typeof scriptSchema>;
 
+export function appOn({ app }: Pick<Script, 'app'>, platform: Platform): string | undefined {
+  return typeof app === 'object' ? app[platform] : app;
+}
+
+/** A script that names its app for one platform alone runs only there. */
+export function onlyPlatformOf({ app }: Pick<Script, 'app'>): Platform | undefined {
+  if (typeof app !== 'object' || (app.ios && app.android)) return undefined;
+  return app.ios ? 'ios' : 'android';
+}
+
+export const variablesSchema = z
+  .record(nameSchema, z.string().max(LIMITS.typedCharacters))
+  .refine((variables) => Object.keys(variables).length <= 1000, 'give at most 1000 variables');
+
+/** How one attempt plays its script. */
+export const playOptionsSchema = fields({
+  variables: variablesSchema.optional(),
+  /** Variables whose values are kept out of answers, reports and logs. */
+  secrets: variablesSchema.optional(),
+  /** The same seed makes the same choices and the same random texts. Without one, each attempt differs. */
+  seed: z.uint32().optional(),
+  /** These two apply to every launch that does not name its own. */
+  language: openApp.input.shape.language,
+  textSize: openApp.input.shape.text_size,
+  /** Each step's picture is taken once it has settled, and marked with the elements that were read. */
+  debug: z.boolean().optional(),
+  /** The name of a checkpoint. It counts as confirmed, and the steps before it are not played. */
+  resumeFrom: nameSchema.optional(),
+});
+export type PlayOptions = z.infer<typeof playOptionsSchema>;
+
 export const stepResultSchema = z.object({
-  /** From 1. Step 0 is the opening of the script's app. */
+  /** From 1, as they happen: loops and includes give more than the script lists. 0 is the opening of its app. */
   number: z.int(),
+  /** Present when the step stands in another file than the script's own. */
+  file: z.string().optional(),
   line: z.int().optional(),
   /** The step in plain words, such as `tap "Sign up"`. */
   title: z.string(),
@@ -51,6 +96,10 @@ export const stepResultSchema = z.object({
   /** What was done, why it was skipped, or `Error <code>: …`. */
   message: z.string(),
   durationMs: z.number(),
+  /** How many characters it typed. */
+  typed: z.int().optional(),
+  /** It passed, though the screen was not the one that it expected. */
+  drift: z.boolean().optional(),
   /** The name of the artifact that shows the screen after this step. */
   picture: z.string().optional(),
 });

@@ -1,4 +1,12 @@
-import type { ErrorCode, Script, Step, StepResult, Verdict } from '#contract';
+import {
+  appOn,
+  type ErrorCode,
+  type PlayOptions,
+  type Script,
+  type Step,
+  type StepResult,
+  type Verdict,
+} from '#contract';
 import { interpret } from '#script';
 import { illustrate } from '../answering/pictures.js';
 import type { Call } from '../call.js';
@@ -32,8 +40,11 @@ export async function replay(
   script: Script,
   call: Call,
   onStep: (result: StepResult) => void,
+  options: PlayOptions = {},
 ): Promise<ScriptOutcome> {
-  const opening: Step[] = script.app ? [{ tool: 'open_app', args: { app: script.app, fresh: script.fresh } }] : [];
+  const app = appOn(script, phone.driver.platform);
+  const args = { app, fresh: script.fresh, language: options.language, text_size: options.textSize };
+  const opening: Step[] = app ? [{ tool: 'open_app', args }] : [];
   const { bootId } = phone.driver;
   const { results, error } = await interpret([...opening, ...script.steps], playerFor(phone, call), {
     firstNumber: 1 - opening.length,

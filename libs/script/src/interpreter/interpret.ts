@@ -1,5 +1,6 @@
 import { type Condition, errorResult, type Expectation, type Step, type StepResult, ToolError } from '#contract';
 import { stepTitle } from './step-title.js';
+import { typedCharacters } from './typed.js';
 
 /** A phone, as a script sees it. Each method reports a failure by throwing a `ToolError`. */
 export interface Player {
@@ -48,6 +49,7 @@ export async function interpret(
       line: step.line,
       title: stepTitle(step),
       durationMs: Math.round(performance.now() - startedAt),
+      typed: (ending.status === 'passed' && typedCharacters(step)) || undefined,
       ...ending,
     };
     results.push(result);

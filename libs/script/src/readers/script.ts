@@ -92,7 +92,7 @@ function toScript(file: string, document: Located, problems: Problem[]): Script 
   const steps = listed.slice(0, LIMITS.stepsPerScript).flatMap((step, index) => readStepAt(step, index + 1, problems));
   if (!header.success || problems.length > 0) return undefined;
   const { name = nameOfFile(file), app, fresh } = header.data;
-  return { name, file, ...(app !== undefined && { app }), fresh, steps };
+  return { name, file, ...(app !== undefined && { app }), tags: [], fresh, steps };
 }
 
 /** Reads a script in Tapwright's version 1 format, as JSON or YAML. `file` is only named, never opened. */

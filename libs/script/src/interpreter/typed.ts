@@ -1,0 +1,8 @@
+import { isRecord } from '../readers/document.js';
+
+/** How many characters a call types. The audit log keeps this in place of the text. */
+export function typedCharacters({ tool, args }: { tool: unknown; args: Record<string, unknown> }): number {
+  if (tool === 'type_text') return typeof args.text === 'string' ? Array.from(args.text).length : 0;
+  if (tool !== 'run' || !Array.isArray(args.steps)) return 0;
+  return args.steps.filter(isRecord).reduce((sum, step) => sum + typedCharacters({ tool: step.tool, args: step }), 0);
+}
