@@ -6,7 +6,7 @@ import { errorCodeSchema } from './errors.js';
 import { fields, nameSchema } from './fields.js';
 import { LIMITS } from './limits.js';
 import { verdictSchema } from './run.js';
-import { type Script, stepResultSchema } from './script.js';
+import { type PlayOptions, type Script, stepResultSchema } from './script.js';
 import { pictureTypeSchema, toolResultSchema } from './tool-result.js';
 
 export const HOST_PROTOCOL = 1;
@@ -107,6 +107,7 @@ export interface AttemptOrder extends LeaseGrant {
   attemptId: string;
   deadlineMs: number;
   script: Script;
+  options?: PlayOptions;
 }
 
 export const hostEventSchema = z.discriminatedUnion('type', [

@@ -2,6 +2,7 @@ import {
   type NetworkMode,
   type Orientation,
   type Permission,
+  type Platform,
   type Point,
   type Rect,
   type TextSize,
@@ -68,6 +69,8 @@ export type Aspect =
  * with it. Failures are `ToolError`s. A method that acts is never retried, and says when its fate is unknown.
  */
 export interface Driver {
+  /** For scripts, which may name an app or steps for each platform. No tool asks. */
+  readonly platform: Platform;
   /**
    * As of the last command or probe. It changes when the phone restarts and, where that cannot be told from a cable
    * that was pulled, when it is plugged in again.

@@ -3,6 +3,7 @@ import {
   type ErrorCode,
   errorResult,
   parseArguments,
+  type PlayOptions,
   type Script,
   type Step,
   type StepResult,
@@ -54,8 +55,13 @@ export class Engine {
     }
   }
 
-  replay(script: Script, call: Call, onStep: (result: StepResult) => void): Promise<ScriptOutcome> {
-    return replay(this.phone, script, call, onStep);
+  replay(
+    script: Script,
+    call: Call,
+    onStep: (result: StepResult) => void,
+    options?: PlayOptions,
+  ): Promise<ScriptOutcome> {
+    return replay(this.phone, script, call, onStep, options);
   }
 
   /** A call in a few words for the session's log, which never holds typed text. */

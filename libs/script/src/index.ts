@@ -1,3 +1,4 @@
+export { checkScript, scriptDeadlineMs } from './checking.js';
 export * from './interpreter/index.js';
 export type { Problem } from './readers/document.js';
 export { readScript, type ScriptReading } from './readers/script.js';

@@ -7,6 +7,7 @@ import {
   type LeaseGrant,
   MAY_HAVE_HAPPENED,
   type Progress,
+  type StepResult,
   ToolError,
   type Verdict,
 } from '#contract';
@@ -58,16 +59,17 @@ export class Lease {
     return result;
   }
 
-  async attempt({ attemptId, script, deadlineMs }: AttemptOrder): Promise<void> {
+  async attempt({ attemptId, script, options, deadlineMs }: AttemptOrder): Promise<void> {
     const { journal } = this.parts;
     const { leaseId } = this.grant;
     const startedAt = performance.now();
     let outcome: { verdict: Verdict; reason?: string };
     try {
       outcome = await this.work(attemptId, deadlineMs, async (signal) => {
-        const played = await this.engine.replay(script, { signal, report: () => undefined }, (step) => {
+        const onStep = (step: StepResult): void => {
           if (!signal.aborted) journal.record({ type: 'step', leaseId, attemptId, step });
-        });
+        };
+        const played = await this.engine.replay(script, { signal, report: () => undefined }, onStep, options);
         signal.throwIfAborted();
         return played;
       });
