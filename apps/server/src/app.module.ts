@@ -7,6 +7,7 @@ import { McpModule } from './mcp/mcp.module.js';
 import { RunsModule } from './runs/runs.module.js';
 import { SessionsModule } from './sessions/sessions.module.js';
 import { StatusModule } from './status/status.module.js';
+import { VaultModule } from './vault/vault.module.js';
 import { WebhooksModule } from './webhooks/webhooks.module.js';
 
 @Module({
@@ -20,6 +21,7 @@ import { WebhooksModule } from './webhooks/webhooks.module.js';
     RunsModule,
     McpModule,
     StatusModule,
+    VaultModule,
   ],
 })
 export class AppModule {

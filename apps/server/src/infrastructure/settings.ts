@@ -29,6 +29,7 @@ export interface Clocks {
 }
 
 export const LONGEST_TICK_MS = 5000;
+export const SHORTEST_VAULT_KEY = 32;
 const LOG_LEVELS = ['silent', 'error', 'warn', 'info', 'debug'];
 const LONGEST_CLOCK_SECONDS = 7 * 24 * 3600;
 
@@ -40,6 +41,7 @@ export class Settings {
   readonly databaseUrl?: URL;
   readonly redisUrl?: URL;
   readonly s3Url?: URL;
+  readonly vaultKey?: string;
   readonly logLevel: string;
   readonly clocks: Clocks;
 
@@ -58,6 +60,10 @@ export class Settings {
     );
     this.redisUrl = readUrl('REDIS_URL', env.REDIS_URL, 'redis://:password@host:6379', isRedis);
     this.s3Url = readUrl('S3_URL', env.S3_URL, 'https://key:secret@host:port/bucket', isBucket);
+    this.vaultKey = env.TAPYARD_VAULT_KEY?.trim() || undefined;
+    if (this.vaultKey && this.vaultKey.length < SHORTEST_VAULT_KEY) {
+      refuse('TAPYARD_VAULT_KEY', `at least ${SHORTEST_VAULT_KEY} random characters (openssl rand -base64 32)`);
+    }
     this.logLevel = env.TAPYARD_LOG_LEVEL || 'warn';
     if (!LOG_LEVELS.includes(this.logLevel)) refuse('TAPYARD_LOG_LEVEL', `one of ${LOG_LEVELS.join(', ')}`);
     this.clocks = readClocks(env);
