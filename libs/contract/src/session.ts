@@ -5,6 +5,9 @@ import { countGiven, fields, nameSchema } from './fields.js';
 import { LIMITS } from './limits.js';
 import { deviceSelectorSchema } from './selector.js';
 
+/** A higher one is served first. A project may ask for more than 0 only as far as its quota allows. */
+export const prioritySchema = z.int().min(-10).max(10);
+
 /** `POST /api/v1/sessions`. */
 export const sessionRequestSchema = fields({
   device: deviceSelectorSchema.optional(),

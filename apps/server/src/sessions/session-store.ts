@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { LeaseGrant } from '#contract';
+import type { LeaseGrant, Selectable } from '#contract';
 import type { Principal } from '../auth/principal.js';
 import type { Device, Lease, Session } from '../generated/client.js';
 import { ApiError, notFound } from '../http/api-error.js';
@@ -15,6 +15,10 @@ export const WITH_LEASES = { leases: { include: { device: true }, orderBy: { slo
 
 export function grantOf({ id, device, epoch, apps }: HeldLease): LeaseGrant {
   return { leaseId: id, serial: device.serial, epoch, ...(apps.length > 0 && { apps }) };
+}
+
+export function selectable({ id, name, platform, kind, model, osVersion, tags }: Device): Selectable {
+  return { id, name, platform, kind, model: model ?? undefined, osVersion: osVersion ?? undefined, tags };
 }
 
 /** The sessions that a caller may reach. A run's own session is never among them. */

@@ -1,5 +1,5 @@
 // Who gets which device. Pure functions, so the same rules grant, refuse and explain.
-import type { Device, DeviceSelector } from '#contract';
+import { type Device, type DeviceSelector, fitsSelector } from '#contract';
 
 export interface Candidate extends Device {
   /** Whose it is, if it is personal. */
@@ -11,6 +11,10 @@ export interface Claim {
   selectors: DeviceSelector[];
   /** Empty means any app. */
   apps: string[];
+  projectId?: string;
+  priority?: number;
+  /** Devices that must not serve it. */
+  avoid?: string[];
 }
 
 export interface Request extends Claim {
@@ -59,8 +63,7 @@ export function objection(
   claim: Claim,
   farmHasRealPhone: boolean,
 ): 'differs' | 'not_enrolled' | 'not_yours' | 'needs_id' | 'other_apps' | 'virtual' | undefined {
-  const keys = Object.keys(selector) as (keyof DeviceSelector)[];
-  if (keys.some((key) => selector[key] !== undefined && selector[key] !== device[key])) return 'differs';
+  if (!fitsSelector(device, selector) || claim.avoid?.includes(device.id)) return 'differs';
   if (!device.enrolment) return 'not_enrolled';
   if (device.enrolment.mode === 'personal') {
     if (device.owner !== claim.owner) return 'not_yours';
@@ -71,7 +74,7 @@ export function objection(
 }
 
 /** For each selector, the devices that would do. */
-function optionsFor(claim: Claim, devices: Candidate[], farmHasRealPhone: boolean): Set<Candidate>[] {
+export function optionsFor(claim: Claim, devices: Candidate[], farmHasRealPhone: boolean): Set<Candidate>[] {
   return claim.selectors.map(
     (selector) => new Set(devices.filter((device) => !objection(device, selector, claim, farmHasRealPhone))),
   );

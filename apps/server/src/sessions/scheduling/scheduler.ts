@@ -8,9 +8,19 @@ import { Jobs } from '../../infrastructure/jobs.js';
 import { Log } from '../../infrastructure/log.js';
 import { Settings } from '../../infrastructure/settings.js';
 import { coalesced, fromNow } from '../../infrastructure/timing.js';
-import { SessionStore } from '../session-store.js';
+import { type HeldLease, SessionStore } from '../session-store.js';
 import { whyNever, whyWaiting } from './explanations.js';
-import { type Candidate, type Claim, couldEverServe, leaseApps, match, type Plan, type Request } from './matcher.js';
+import {
+  type Candidate,
+  type Claim,
+  couldEverServe,
+  hasRealPhone,
+  leaseApps,
+  match,
+  optionsFor,
+  type Plan,
+  type Request,
+} from './matcher.js';
 
 interface QueuedSession extends Request {
   projectId: string;
@@ -29,10 +39,11 @@ async function readCandidates(tx: Transaction): Promise<Candidate[]> {
   return (await readDevices(tx)).map((row) => ({ ...deviceView(row), owner: row.owner }));
 }
 
-/** The queue is in order of arrival. */
+/** The queue is in order of priority, then arrival. */
 export async function readPlan(tx: Transaction): Promise<Plan & { queue: QueuedSession[] }> {
   const queue = await tx.$queryRaw<QueuedSession[]>`
-    SELECT id, owner, selectors, apps, "projectId", "runId" FROM "Session" WHERE state = 'queued' ORDER BY ticket`;
+    SELECT id, owner, selectors, apps, avoid, priority, "projectId", "runId" FROM "Session"
+    WHERE state = 'queued' ORDER BY priority DESC, ticket`;
   return { ...match(queue.length > 0 ? await readCandidates(tx) : [], queue), queue };
 }
 
@@ -59,6 +70,23 @@ export class Scheduler implements OnModuleInit {
   async refuseIfHopeless(claim: Claim): Promise<void> {
     const devices = await readCandidates(this.database);
     if (!couldEverServe(claim, devices)) throw new ApiError(422, 'no_such_device', whyNever(claim, devices));
+  }
+
+  /** The enrolled devices that could ever serve one of a claim's selectors, whatever their state now. */
+  async devicesFor(claim: Claim): Promise<Candidate[]> {
+    const devices = await readCandidates(this.database);
+    const options = optionsFor(claim, devices, hasRealPhone(devices));
+    return devices.filter((device) => options.some((fitting) => fitting.has(device)));
+  }
+
+  /** Whether a run should give its phone up between scripts, for a request that would be served before its next. */
+  async hasBetterClaim(lease: Pick<HeldLease, 'sessionId' | 'deviceId'>): Promise<boolean> {
+    const holder = await this.database.session.findUniqueOrThrow({ where: { id: lease.sessionId } });
+    const { queue, waits } = await readPlan(this.database);
+    return queue.some(({ id, runId, priority = 0 }) => {
+      const isRival = runId !== holder.runId && priority >= holder.priority;
+      return isRival && waits.get(id)?.wanted.some((device) => device.id === lease.deviceId);
+    });
   }
 
   announceRequest(): void {
