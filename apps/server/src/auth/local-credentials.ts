@@ -4,12 +4,16 @@ import { Injectable } from '@nestjs/common';
 import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 import { codeOf, StartupError } from '#lifecycle';
+import type { Right } from '../generated/enums.js';
 import { Cluster } from '../infrastructure/cluster.js';
 import { Database } from '../infrastructure/database/database.js';
 import { Settings } from '../infrastructure/settings.js';
-import { hashOf, newToken, TOKEN_PATTERN, Tokens } from './tokens.js';
+import { DEFAULT_PROJECT } from './roles.js';
+import { LOCAL_ADMIN } from './subjects.js';
+import { hashOf, newToken, rowOf, TOKEN_PATTERN, Tokens } from './tokens.js';
 
-const LOCAL_ADMIN = { subject: 'local-admin', projectId: 'default' };
+/** Agents on the farm's computer use this token too, so it does not approve. */
+const LOCAL_RIGHTS: Right[] = ['view', 'use', 'admin', 'operate', 'elicit', 'account'];
 
 const tokenSchema = z.string().regex(TOKEN_PATTERN);
 const keptSchema = z.object({ token: tokenSchema, hostToken: tokenSchema });
@@ -29,11 +33,14 @@ export class LocalCredentials {
     const { token, hostToken } = readKept(file) ?? { token: newToken(), hostToken: newToken() };
     const { copyId } = this.cluster;
 
-    await this.database.project.createMany({ data: { id: LOCAL_ADMIN.projectId }, skipDuplicates: true });
+    const user = { id: LOCAL_ADMIN, username: LOCAL_ADMIN, name: 'Local admin', isAdmin: true };
+    const shared = { subject: LOCAL_ADMIN, name: 'credentials.json', copyId };
+    await this.database.project.createMany({ data: { id: DEFAULT_PROJECT }, skipDuplicates: true });
+    await this.database.user.createMany({ data: user, skipDuplicates: true });
     await this.database.token.createMany({
       data: [
-        { ...LOCAL_ADMIN, copyId, hash: hashOf(token), rights: ['view', 'use', 'admin', 'operate', 'elicit'] },
-        { ...LOCAL_ADMIN, copyId, hash: hashOf(hostToken), rights: ['join', 'enrol'] },
+        rowOf(token, { ...shared, kind: 'personal', userId: LOCAL_ADMIN, projectId: null, rights: LOCAL_RIGHTS }),
+        rowOf(hostToken, { ...shared, projectId: DEFAULT_PROJECT, rights: ['join', 'enrol'] }),
       ],
       skipDuplicates: true,
     });

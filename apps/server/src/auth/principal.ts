@@ -5,8 +5,13 @@ import type { Right } from '../generated/enums.js';
 /** Whoever calls: an admin, an agent with a session's token, or a host. They differ only in rights and scope. */
 export interface Principal {
   subject: string;
+  /** What to call it in a page or a log. */
+  name: string;
+  /** The one project of this request. Empty for a person who is in none, and whose only right is then `account`. */
   projectId: string;
   rights: Right[];
+  /** The token or sign-in that it showed. */
+  tokenHash: string;
   /** The only session that it may reach. */
   sessionId?: string | null;
   /** The host that it speaks for. */

@@ -13,6 +13,7 @@ const TOKEN_NAMES: Record<Right, string> = {
   approve: "a person's sign-in",
   elicit: 'a token whose MCP client may answer approvals',
   unattended: 'a token that may run scripts unattended',
+  account: "a person's sign-in",
   join: 'a join token',
   enrol: 'a join token that may enrol',
   host: "a host's own credential",

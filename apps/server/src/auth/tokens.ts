@@ -1,12 +1,31 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import type { Prisma } from '../generated/client.js';
-import { RowCache } from '../infrastructure/cache.js';
-import { Cluster } from '../infrastructure/cluster.js';
+import type { Prisma, Right, TokenKind } from '../generated/client.js';
 import { Database } from '../infrastructure/database/database.js';
+import { newId } from '../infrastructure/ids.js';
 import type { Principal } from './principal.js';
+import { Principals } from './principals.js';
+import { TokenUses } from './token-uses.js';
 
 export const TOKEN_PATTERN = /^tpy_[\da-f]{48}$/;
+
+/** What a new token is. prisma/schema/identity.prisma explains each field. */
+export interface Grant {
+  subject: string;
+  projectId: string | null;
+  rights: Right[];
+  /** A session's, a host's and a join token are known without it. */
+  kind?: TokenKind;
+  name?: string;
+  expiresAt?: Date;
+  /** The subject, unless given. */
+  owner?: string;
+  userId?: string;
+  parentHash?: string;
+  sessionId?: string;
+  hostId?: string;
+  copyId?: string;
+}
 
 export function newToken(): string {
   return `tpy_${randomBytes(24).toString('hex')}`;
@@ -17,37 +36,38 @@ export function hashOf(token: string): string {
   return createHash('sha256').update(token).digest('hex');
 }
 
+export function rowOf(token: string, grant: Grant): Prisma.TokenCreateManyInput {
+  const kind = grant.kind ?? (grant.sessionId ? 'session' : grant.hostId ? 'host' : 'join');
+  return { ...grant, hash: hashOf(token), id: newId('t'), kind, owner: grant.owner ?? grant.subject };
+}
+
 @Injectable()
 export class Tokens {
-  private readonly principals: RowCache<Principal>;
-
   constructor(
     private readonly database: Database,
-    private readonly cluster: Cluster,
-  ) {
-    this.principals = new RowCache<Principal>(cluster, 'token', (hash) =>
-      database.token.findUnique({
-        where: { hash },
-        select: { subject: true, projectId: true, rights: true, sessionId: true, hostId: true },
-      }),
-    );
+    private readonly principals: Principals,
+    private readonly uses: TokenUses,
+  ) {}
+
+  /** Awaits no query once the token is known. */
+  async authenticate(token: string, chosenProject?: string): Promise<Principal | null> {
+    const principal = TOKEN_PATTERN.test(token) ? await this.principals.of(hashOf(token), chosenProject) : null;
+    if (principal && !principal.sessionId) this.uses.note(principal.tokenHash);
+    return principal;
   }
 
-  async authenticate(token: string): Promise<Principal | null> {
-    return TOKEN_PATTERN.test(token) ? this.principals.get(hashOf(token)) : null;
-  }
-
-  async issue(principal: Principal): Promise<string> {
+  async issue(grant: Grant): Promise<string> {
     const token = newToken();
-    await this.database.token.create({ data: { hash: hashOf(token), ...principal } });
+    await this.database.token.create({ data: rowOf(token, grant) });
     this.principals.prime(hashOf(token));
     return token;
   }
 
+  /** Their live connections end on every copy, and so do the tokens that were made from them. */
   async revoke(where: Prisma.TokenWhereInput): Promise<void> {
     const hashes = (await this.database.token.findMany({ where, select: { hash: true } })).map(({ hash }) => hash);
     if (hashes.length === 0) return;
     await this.database.token.deleteMany({ where: { hash: { in: hashes } } });
-    for (const hash of hashes) this.cluster.announce('token', hash);
+    for (const hash of hashes) this.principals.announce(hash);
   }
 }
