@@ -1,4 +1,5 @@
 import type { Device, DeviceKind, Enrolment, Platform } from '#contract';
+import { Prisma } from '../generated/client.js';
 import type { Transaction } from '../infrastructure/database/database.js';
 
 /** A device with what its host and its live lease add. */
@@ -23,14 +24,14 @@ export interface DeviceRow {
 }
 
 /** One statement, so that it shows one moment, and because a freed phone waits for it. */
-export function readDevices(tx: Transaction): Promise<DeviceRow[]> {
+export function readDevices(tx: Transaction, ids?: string[]): Promise<DeviceRow[]> {
   return tx.$queryRaw`
     SELECT d.id, d.name, d.platform, d.kind, d.model, d."osVersion", d.tags, d.mode, d.apps, d.owner, d.fault, d.epoch,
            d.preparing, d."lostAt" IS NULL AS "isPresent", h.name AS host, h."linkId" IS NOT NULL AS "isLinked", l.state AS lease
     FROM "Device" d
     JOIN "Host" h ON h.id = d."hostId"
     LEFT JOIN "Lease" l ON l."deviceId" = d.id AND l.state <> 'released'
-    WHERE NOT d.removed
+    WHERE NOT d.removed ${ids ? Prisma.sql`AND d.id = ANY(${ids})` : Prisma.empty}
     ORDER BY d.rank`;
 }
 

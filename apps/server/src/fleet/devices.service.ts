@@ -74,7 +74,7 @@ export class DevicesService {
     });
     // A host that is away hears of it when it registers.
     const route = await this.links.routeTo(hostId);
-    if (route) await this.links.send(route, 'enrolled', {});
+    if (route) await this.links.send(route, 'changed', {});
     this.announceChange();
     return rows.map(deviceView).find((device) => device.id === id) as Device;
   }
