@@ -1,9 +1,10 @@
 // The link between a host and the control plane: one outbound socket.io connection, WebSocket only.
 // Times travel as durations, because the two clocks may differ.
 import { z } from 'zod';
-import { deviceKindSchema, type Enrolment, enrolmentSchema, platformSchema } from './device.js';
+import { batterySchema, deviceKindSchema, type Enrolment, enrolmentSchema, platformSchema } from './device.js';
 import { errorCodeSchema } from './errors.js';
 import { fields, nameSchema } from './fields.js';
+import type { Tending } from './fleet.js';
 import { LIMITS } from './limits.js';
 import { verdictSchema } from './run.js';
 import { type PlayOptions, type Script, stepResultSchema } from './script.js';
@@ -15,14 +16,20 @@ export const HOST_NAMESPACE = '/hosts';
 export const HOST_MESSAGE_BYTES = 2 * LIMITS.requestBytes;
 
 /** `POST /api/v1/hosts/join`, with a join token. */
-export const joinRequestSchema = fields({ name: nameSchema });
+export const joinRequestSchema = fields({
+  name: nameSchema,
+  /** Sent by a running host whose credential has stopped working. One that an admin removed stays out. */
+  formerId: nameSchema.optional(),
+});
+export type JoinRequest = z.infer<typeof joinRequestSchema>;
 export const joinAnswerSchema = z.object({ hostId: z.string(), token: z.string(), mayEnrol: z.boolean() });
 export type JoinAnswer = z.infer<typeof joinAnswerSchema>;
 
 /** socket.io's `auth`. A refusal is a `connect_error` whose `data` is a `Refusal`. */
 export const handshakeSchema = z.object({
   token: z.string(),
-  protocol: z.int(),
+  protocol: z.int32(),
+  version: nameSchema.optional(),
   /** New each time the host process starts. Only the same process remembers what a command answered. */
   bootId: z.string().max(100),
 });
@@ -50,7 +57,15 @@ export const deviceReportSchema = z.object({
   kind: deviceKindSchema,
   model: nameSchema.optional(),
   osVersion: nameSchema.optional(),
+  /** The same on every host, and no other phone's. */
+  hardwareId: nameSchema.optional(),
   health: healthSchema,
+  battery: batterySchema.optional(),
+  /** Why it is held back: it is too hot, or nearly flat. */
+  resting: z.string().max(500).optional(),
+  quarantine: z.object({ reason: z.string().max(2000), retryInMs: z.int32().min(0) }).optional(),
+  /** The newest lease in which it failed. */
+  lastFault: z.object({ leaseId: nameSchema, reason: nameSchema }).optional(),
   /** No full probe has ended since it was attached. Only an enrolled device is given one. */
   preparing: z.boolean().optional(),
   /** Honoured only when the host joined with a token that may enrol. */
@@ -65,12 +80,24 @@ export type DeviceReport = z.infer<typeof deviceReportSchema>;
 export const SECRET_LEASE_LOST = "The phone's host restarted, and could no longer hide the secure text that was typed.";
 
 /** All the devices that the host has now. Sent on each connection and after each change. Nothing else tells health. */
-export const registrationSchema = z.object({ devices: z.array(deviceReportSchema).max(1000) });
+export const registrationSchema = z.object({
+  devices: z.array(deviceReportSchema).max(1000),
+  /** When the signing of its iPhone runner ends. */
+  signingEndsAt: z.iso.datetime({ offset: true }).optional(),
+});
 export type Registration = z.infer<typeof registrationSchema>;
 
 export interface Welcome {
   /** `leaseId` is the device's live lease. The host drops any other that it holds up to `epoch`, and cleans up. */
-  devices: { serial: string; id: string; enrolment?: Enrolment; epoch: number; leaseId?: string }[];
+  devices: {
+    serial: string;
+    id: string;
+    enrolment?: Enrolment;
+    epoch: number;
+    leaseId?: string;
+    /** A person or another host has it. The host does nothing to it unasked. */
+    isLeftAlone?: boolean;
+  }[];
   heartbeatMs: number;
   /** How long the host may go on working unheard. The server waits longer before it gives a phone away. */
   graceMs: number;
@@ -149,7 +176,19 @@ export interface LinkFailure {
   error: string;
 }
 
+/** The farm grants no lease on the device meanwhile. Any up to `epoch` has ended. */
+export interface TendOrder {
+  serial: string;
+  epoch: number;
+  action: Tending;
+}
+
+export const tendAnswerSchema = z.object({ problem: z.string().optional() });
+export type TendAnswer = z.infer<typeof tendAnswerSchema>;
+
 export interface HostToServer {
+  /** The host is being stopped, so its silence is no loss to report. */
+  leave(news: Record<string, never>, ack: (answer: { ok: true } | LinkFailure) => void): void;
   register(registration: Registration, ack: (answer: Welcome | LinkFailure) => void): void;
   heartbeat(beat: Record<string, never>, ack: (answer: { ok: true } | LinkFailure) => void): void;
   events(batch: EventBatch, ack: (answer: { storedUpTo: number } | LinkFailure) => void): void;
@@ -161,8 +200,10 @@ export interface ServerToHost {
   attempt(order: AttemptOrder, ack: (answer: { accepted: true } | { accepted: false; reason: string }) => void): void;
   /** `id` is a command's or an attempt's. */
   cancel(request: { id: string }): void;
-  /** An admin enrolled one of the host's devices. The host registers again, and the welcome says how. */
-  enrolled(news: Record<string, never>): void;
+  /** The farm has new word on the host's devices. The host registers again, and the welcome says what. */
+  changed(news: Record<string, never>): void;
+  /** Answered once the health that follows is registered. */
+  tend(order: TendOrder, ack: (answer: TendAnswer) => void): void;
   /** Stops the lease's work, cleans up and probes the device. Done once that health is registered. It may be sent again. */
   release(lease: LeaseGrant, ack: (answer: { done: boolean }) => void): void;
 }

@@ -2,6 +2,7 @@ export * from './audit.js';
 export * from './device.js';
 export * from './errors.js';
 export { nameSchema } from './fields.js';
+export * from './fleet.js';
 export * from './geometry.js';
 export * from './host-link.js';
 export * from './limits.js';

@@ -18,6 +18,10 @@ export const LIMITS = {
   stepsPerScript: 5000,
   stepsPerRunCall: 200,
   scriptsPerRun: 1000,
+  deviceTags: 50,
+  /** Kept for each device, and for each host. */
+  historyEntries: 500,
+  joinTokenMinutes: 7 * 24 * 60,
   devicesPerSession: 16,
   typedCharacters: 100_000,
   targetCharacters: 2000,

@@ -88,7 +88,7 @@ export class Link {
       inOrder(() => void fleet.command(command, report).then(ack));
     });
     socket.on('attempt', (order, ack) => inOrder(() => ack(fleet.attempt(order))));
-    socket.on('enrolled', () => this.register());
+    socket.on('changed', () => this.register());
     socket.on('cancel', ({ id }) => inOrder(() => fleet.cancel(id)));
     socket.on('release', (lease, ack) => {
       void this.firstWelcome.then(async () => {
