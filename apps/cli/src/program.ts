@@ -1,5 +1,6 @@
 // Each command loads its code only when it runs, so that `tapyard call` starts quickly.
 import { Command } from 'commander';
+import { declareAudit } from './declarations/audit.js';
 import { declareDriving } from './declarations/driving.js';
 import { declareFarmParts } from './declarations/farm-parts.js';
 import { declareFiles } from './declarations/files.js';
@@ -8,6 +9,7 @@ import { declareRuns } from './declarations/runs.js';
 import { declareSessions } from './declarations/sessions.js';
 import { declareSetup } from './declarations/setup.js';
 import { declareUploads } from './declarations/uploads.js';
+import { declareWebhooks } from './declarations/webhooks.js';
 import { VERSION } from './installation.js';
 
 export function buildProgram(): Command {
@@ -21,6 +23,8 @@ export function buildProgram(): Command {
   declareFleet(program.commandsGroup('Manage it:'));
   declareSessions(program);
   declareUploads(program);
+  declareWebhooks(program);
+  declareAudit(program);
   declareDriving(program.commandsGroup('Drive a phone:'));
   declareRuns(program.commandsGroup('Work with files:'));
   declareFiles(program);

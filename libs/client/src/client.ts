@@ -11,7 +11,9 @@ import type {
   Upload,
   UploadOffer,
 } from '#contract';
+import { AuditClient } from './audit.js';
 import { type ClientOptions, type Content, Rest } from './rest.js';
+import { WebhooksClient } from './webhooks.js';
 
 interface Waiting {
   /** Seconds for which the farm may hold the answer until there is news. */
@@ -21,10 +23,14 @@ interface Waiting {
 
 /** The farm's REST API. Every method may throw `FarmError`, and none sends a request twice. */
 export class FarmClient {
+  readonly audit: AuditClient;
+  readonly webhooks: WebhooksClient;
   private readonly rest: Rest;
 
   constructor(options: ClientOptions) {
     this.rest = new Rest(options);
+    this.audit = new AuditClient(this.rest);
+    this.webhooks = new WebhooksClient(this.rest);
   }
 
   devices(): Promise<Device[]> {

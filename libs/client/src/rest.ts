@@ -11,7 +11,13 @@ export type Fetch = (
     duplex: 'half';
     signal?: AbortSignal;
   },
-) => Promise<{ status: number; arrayBuffer(): Promise<ArrayBuffer> }>;
+) => Promise<Response>;
+
+interface Response {
+  status: number;
+  body: AsyncIterable<Uint8Array> | null;
+  arrayBuffer(): Promise<ArrayBuffer>;
+}
 
 export interface ClientOptions {
   url: string;
@@ -60,11 +66,25 @@ export class Rest {
     return (await this.json<Listing<Item>>('GET', path, request)).items;
   }
 
-  async bytes(
+  async bytes(method: string, path: string[], request: Request = {}): Promise<Uint8Array> {
+    return this.read(await this.send(method, path, request), request.signal);
+  }
+
+  /** An answer too large to hold. */
+  async *chunks(method: string, path: string[], request: Request = {}): AsyncIterable<Uint8Array> {
+    const { body } = await this.send(method, path, request);
+    try {
+      yield* body ?? [];
+    } catch (error) {
+      throw this.unreachable(error, request.signal);
+    }
+  }
+
+  private async send(
     method: string,
     path: string[],
-    { query = {}, body, content, signal }: Request = {},
-  ): Promise<Uint8Array> {
+    { query = {}, body, content, signal }: Request,
+  ): Promise<Response> {
     const { url, token, fetch: send = fetch } = this.options;
     if (path.some((segment) => /^\.{0,2}$/.test(segment))) {
       throw new FarmError('bad_params', 'An id or a name must not be empty, "." or "..".');
@@ -80,24 +100,28 @@ export class Rest {
       ...(content && { 'content-type': 'application/octet-stream', 'content-length': String(content.bytes) }),
     };
 
-    let status: number;
-    let bytes: Uint8Array;
+    const init = { method, headers, body: content?.chunks ?? json, duplex: 'half', signal } as const;
+    const response = await send(target.href, init).catch((error: unknown) => {
+      throw this.unreachable(error, signal);
+    });
+    if (response.status >= 300) throw this.refusal(response.status, await this.read(response, signal));
+    return response;
+  }
+
+  private async read(response: Response, signal?: AbortSignal): Promise<Uint8Array> {
     try {
-      const response = await send(target.href, {
-        method,
-        headers,
-        body: content?.chunks ?? json,
-        duplex: 'half',
-        signal,
-      });
-      status = response.status;
-      bytes = new Uint8Array(await response.arrayBuffer());
+      return new Uint8Array(await response.arrayBuffer());
     } catch (error) {
-      signal?.throwIfAborted();
-      throw new FarmError('unreachable', `The farm at ${url} did not answer (${reasonOf(error)}). Is it running?`);
+      throw this.unreachable(error, signal);
     }
-    if (status >= 300) throw this.refusal(status, bytes);
-    return bytes;
+  }
+
+  private unreachable(error: unknown, signal?: AbortSignal): FarmError {
+    signal?.throwIfAborted();
+    return new FarmError(
+      'unreachable',
+      `The farm at ${this.options.url} did not answer (${reasonOf(error)}). Is it running?`,
+    );
   }
 
   private refusal(status: number, bytes: Uint8Array): FarmError {

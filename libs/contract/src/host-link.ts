@@ -143,6 +143,10 @@ export const hostEventSchema = z.discriminatedUnion('type', [
     leaseId: z.string(),
     tool: z.string(),
     summary: z.string(),
+    /** How many characters the call was given to type. */
+    typed: z.int().optional(),
+    /** Who made the call, if not the session's owner. */
+    by: z.string().optional(),
     code: errorCodeSchema.optional(),
     durationMs: z.number(),
   }),

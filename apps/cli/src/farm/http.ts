@@ -17,5 +17,5 @@ export const plainFetch: Fetch = async (url, { body, ...options }) => {
     // The farm may refuse a file before it has read it.
     outgoing.on('response', (early) => early.on('end', () => outgoing.writableFinished || outgoing.destroy()));
   });
-  return { status: response.statusCode ?? 0, arrayBuffer: () => arrayBuffer(response) };
+  return { status: response.statusCode ?? 0, body: response, arrayBuffer: () => arrayBuffer(response) };
 };

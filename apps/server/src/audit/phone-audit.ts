@@ -24,8 +24,8 @@ export class PhoneAudit {
 function deedOf(event: HostEvent): Deed | undefined {
   if (event.type === 'call') return { ...event, action: event.tool, outcome: event.code ?? 'ok' };
   if (event.type !== 'step' || event.step.status === 'skipped') return undefined;
-  const { title, status } = event.step;
-  return { action: 'step', outcome: status === 'passed' ? 'ok' : status, summary: title };
+  const { title, status, typed } = event.step;
+  return { action: 'step', outcome: status === 'passed' ? 'ok' : status, summary: title, typed };
 }
 
 async function storeDeeds(tx: Transaction, events: FreshEvent[]): Promise<void> {
