@@ -120,7 +120,7 @@ export class SessionsService {
       }),
       apps: apps.length > 0 ? apps : undefined,
       createdAt: row.createdAt.toISOString(),
-      expiresAt: row.endedAt ? undefined : (endsAt && endsAt < idleAt ? endsAt : idleAt).toISOString(),
+      expiresAt: row.endedAt || !idleAt ? undefined : (endsAt && endsAt < idleAt ? endsAt : idleAt).toISOString(),
     };
   }
 
