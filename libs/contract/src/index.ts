@@ -12,6 +12,7 @@ export * from './run.js';
 export * from './script.js';
 export * from './selector.js';
 export * from './session.js';
+export * from './sharing.js';
 export * from './target.js';
 export * from './tool-result.js';
 export * from './tools/catalog.js';

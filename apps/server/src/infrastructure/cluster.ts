@@ -6,8 +6,8 @@ import { whyForeign } from '../http/foreign-requests.js';
 import type { RedisFanOut } from './redis.js';
 import type { Settings } from './settings.js';
 
-/** What a change is announced for. `board` is anything that may move the queue; `everything` follows a gap. */
-export type Subject = 'session' | 'lease' | 'run' | 'host' | 'token' | 'board' | 'everything';
+/** What a change is announced for. `board` is any device, `queue` any request or lease; `everything` follows a gap. */
+export type Subject = 'session' | 'lease' | 'run' | 'host' | 'token' | 'board' | 'queue' | 'everything';
 type Channel = 'forward' | 'reply' | 'progress' | 'cancel' | 'drop-link';
 export type Topic = Subject | `${Subject | Channel}:${string}`;
 
