@@ -25,6 +25,7 @@ import type { System } from './system.js';
 
 /** Drives an Android phone: through the resident server where that runs, and otherwise by its shell alone. */
 export class AndroidDriver implements Driver {
+  readonly platform = 'android';
   readonly buttons = Object.keys(BUTTONS);
   private readonly resident: Path;
   private readonly noInstall: Path;

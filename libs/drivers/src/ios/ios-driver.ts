@@ -34,6 +34,7 @@ function tapOf(gesture: Gesture): Point | undefined {
 
 /** Drives an iPhone or a simulator through WebDriverAgent. */
 export class IosDriver extends DeviceControls implements Driver {
+  readonly platform = 'ios';
   /** An iPhone gets a new driver each time that it appears, and does not tell whether it restarted meanwhile. */
   readonly bootId = randomUUID();
   private readonly known = new KnownApps();
