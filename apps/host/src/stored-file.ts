@@ -1,9 +1,8 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import type { z } from 'zod';
-import { StartupError } from '#lifecycle';
+import { replaceFile, StartupError } from '#lifecycle';
 
 /** Nothing for text that is not JSON of that shape. */
 export function parseStored<Value>(text: string, schema: z.ZodType<Value>): Value | undefined {
@@ -32,7 +31,7 @@ export class StoredFile<Value> {
 
   /** Writes to one file happen in the order of the calls. */
   write(value: Value): Promise<void> {
-    return writeFileAtomic(this.path, JSON.stringify(value), { mode: 0o600 });
+    return replaceFile(this.path, JSON.stringify(value));
   }
 }
 

@@ -8,6 +8,7 @@ export type { ServerOptions };
 
 export interface RunningServer {
   url: string;
+  localUrl: string;
   close(): Promise<void>;
 }
 
@@ -26,7 +27,8 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     // Imported only now, so that Nest loads on this thread while PGlite boots on another.
     const { serve } = await import('./application.js');
     await serve({ settings, copyId, port, postgres, teardown });
-    return { url: port.url, close: () => teardown.run() };
+    teardown.add(() => port.drain());
+    return { url: port.url, localUrl: port.localUrl, close: () => teardown.run() };
   } catch (error) {
     await teardown.run();
     throw error;

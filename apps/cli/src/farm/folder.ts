@@ -1,7 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
-import { lockFolder, Teardown } from '#lifecycle';
+import { lockFolder, replaceFileSync, Teardown } from '#lifecycle';
 import { UserError } from '../terminal/failure.js';
 import { type Credentials, credentialsFile, readCredentials } from './credentials.js';
 
@@ -54,5 +53,5 @@ export class FarmFolder {
 }
 
 function write(file: string, value: unknown): void {
-  writeFileAtomic.sync(file, `${JSON.stringify(value, null, 2)}\n`, { mode: 0o600 });
+  replaceFileSync(file, `${JSON.stringify(value, null, 2)}\n`);
 }

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { appendFileSync, closeSync, existsSync, fsyncSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 import { type HostEvent, type JournalEntry, journalEntrySchema } from '#contract';
+import { replaceFileSync } from '#lifecycle';
 import { parseStored } from '../stored-file.js';
 
 const LINES_BEFORE_COMPACTION = 2000;
@@ -108,7 +108,7 @@ export class Journal {
     for (const { attemptId } of finished.slice(0, -ATTEMPTS_REMEMBERED)) this.attempts.delete(attemptId);
     const kept: Line[] = [{ journalId: this.id, seq: this.seq }, ...this.attempts.values(), ...this.unacknowledged];
     this.close();
-    writeFileAtomic.sync(this.file, kept.map((line) => JSON.stringify(line)).join('\n'), { mode: 0o600 });
+    replaceFileSync(this.file, kept.map((line) => JSON.stringify(line)).join('\n'));
     this.lines = 0;
   }
 }

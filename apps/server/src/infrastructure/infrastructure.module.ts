@@ -3,10 +3,12 @@ import type { Teardown } from '#lifecycle';
 import { Cluster } from './cluster.js';
 import { Database, openDatabase } from './database/database.js';
 import type { EmbeddedPostgres } from './database/embedded-postgres.js';
+import { Pool } from './database/pool.js';
 import { Jobs } from './jobs.js';
 import { Log } from './log.js';
-import { FolderStore } from './objects/folder-store.js';
+import { Meters } from './meters.js';
 import { ObjectStore } from './objects/object-store.js';
+import { openObjects } from './objects/open-objects.js';
 import { refuseUnfitCompany } from './other-copies.js';
 import type { Port } from './port.js';
 import { Settings } from './settings.js';
@@ -23,23 +25,29 @@ export interface Foundation {
 /** The only place that knows whether a service is real or embedded. A real one's client loads only when it is used. */
 @Module({})
 export class InfrastructureModule {
-  static async open({ settings, copyId, postgres, teardown }: Foundation, log: Log): Promise<DynamicModule> {
-    const { s3Url, redisUrl } = settings;
-    const objects = s3Url
-      ? await (await import('./objects/s3-store.js')).S3Store.open(s3Url)
-      : new FolderStore(settings.dataDir);
+  static async open(
+    { settings, copyId, port, postgres, teardown }: Foundation,
+    log: Log,
+    meters: Meters,
+  ): Promise<DynamicModule> {
+    const { redisUrl } = settings;
+    const objects = await openObjects(settings);
     const redis = redisUrl && (await (await import('./redis.js')).connectRedis(redisUrl, teardown));
-    const { database, poolConfig, farmId } = await openDatabase(postgres, log, teardown);
+    const { database, pool, farmId } = await openDatabase(postgres, log, teardown);
     if (settings.databaseUrl) await refuseUnfitCompany(database, settings, copyId);
-    const jobs = new Jobs(settings, poolConfig, farmId, log);
+    const jobs = new Jobs(settings, pool.config, farmId, log, meters);
     teardown.add(() => jobs.close());
+    const cluster = new Cluster(farmId, copyId, settings, redis);
+    port.stopping.addEventListener('abort', () => cluster.endWaits());
 
     const providers = [
       { provide: Settings, useValue: settings },
       { provide: Log, useValue: log },
       { provide: Database, useValue: database },
+      { provide: Pool, useValue: pool },
+      { provide: Meters, useValue: meters },
       { provide: ObjectStore, useValue: objects },
-      { provide: Cluster, useValue: new Cluster(farmId, copyId, settings, redis) },
+      { provide: Cluster, useValue: cluster },
       { provide: Jobs, useValue: jobs },
     ];
     return { module: InfrastructureModule, global: true, providers, exports: providers.map(({ provide }) => provide) };

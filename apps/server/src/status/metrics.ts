@@ -1,39 +1,42 @@
 import { Injectable } from '@nestjs/common';
-import { deviceSchema } from '#contract';
-import { DevicesService } from '../fleet/devices.service.js';
+import { collectDefaultMetrics, Registry } from 'prom-client';
 import { Database } from '../infrastructure/database/database.js';
-
-function gauge(name: string, help: string, value: number | [state: string, count: number][]): string {
-  const samples =
-    typeof value === 'number'
-      ? [`${name} ${value}`]
-      : value.map(([state, count]) => `${name}{state="${state}"} ${count}`);
-  return [`# HELP ${name} ${help}`, `# TYPE ${name} gauge`, ...samples, ''].join('\n');
-}
+import { freeBytes } from '../infrastructure/disk-full.js';
+import { Jobs } from '../infrastructure/jobs.js';
+import { Meters } from '../infrastructure/meters.js';
+import { Settings } from '../infrastructure/settings.js';
+import { VERSION } from '../infrastructure/version.js';
+import { Gauges, readFarmGauges } from './farm-gauges.js';
+import { Readiness } from './readiness.js';
 
 @Injectable()
 export class Metrics {
+  private watchesProcess = false;
+
   constructor(
+    private readonly settings: Settings,
     private readonly database: Database,
-    private readonly devices: DevicesService,
+    private readonly jobs: Jobs,
+    private readonly meters: Meters,
+    private readonly readiness: Readiness,
   ) {}
 
+  /** It answers also while a service is away, which is when it is needed most. */
   async read(): Promise<string> {
-    const { session, host, run } = this.database;
-    const devices = await this.devices.list();
-    const devicesByState = deviceSchema.shape.state.options.map((state): [string, number] => [
-      state,
-      devices.filter((device) => device.state === state).length,
-    ]);
-    return [
-      gauge('tapyard_devices', 'Devices, by state.', devicesByState),
-      gauge('tapyard_sessions', "Live sessions, runs' own included, by state.", [
-        ['queued', await session.count({ where: { state: 'queued' } })],
-        ['active', await session.count({ where: { state: 'active' } })],
-      ]),
-      gauge('tapyard_hosts_connected', 'Hosts with a link.', await host.count({ where: { linkId: { not: null } } })),
-      gauge('tapyard_runs_unfinished', 'Runs that wait or run.', await run.count({ where: { finishedAt: null } })),
-      gauge('process_resident_memory_bytes', 'Resident memory of this server copy.', process.memoryUsage.rss()),
-    ].join('');
+    // Not before the first scrape: it samples the event loop a hundred times a second, which a laptop can do without.
+    if (!this.watchesProcess) collectDefaultMetrics({ register: this.meters.registry });
+    this.watchesProcess = true;
+
+    const conditions = await this.readiness.conditions();
+    const own = new Gauges();
+    own.by('version', 'build_info', "This copy's version.", [[VERSION, 1]]);
+    const usable = Object.entries(conditions).map(([name, state]): [string, number] => [name, Number(state === 'ok')]);
+    own.by('dependency', 'dependency_up', 'Whether this copy can use it.', usable);
+    own.one('data_free_bytes', "Room in this copy's data folder.", await freeBytes(this.settings.dataDir));
+    if (conditions.queue === 'ok') own.one('jobs_waiting', 'Jobs in the queue.', await this.jobs.countWaiting());
+
+    const registries = [own.registry, this.meters.registry];
+    if (conditions.database === 'ok') registries.unshift((await readFarmGauges(this.database)).registry);
+    return Registry.merge(registries).metrics();
   }
 }

@@ -22,16 +22,16 @@ export class StatusController {
 
   @Get('readyz')
   @Allow('anyone')
-  @Described({ summary: 'Whether the database, the queue and the object store answer.' })
+  @Described({ summary: 'Whether the database, the queue, the object store and the data folder can be used.' })
   async getReadiness(): Promise<{ status: 'ok' }> {
     await this.readiness.check();
     return { status: 'ok' };
   }
 
   @Get('metrics')
-  @Allow('use')
+  @Allow('operate')
   @Header('content-type', 'text/plain; version=0.0.4')
-  @Described({ summary: "Gauges in Prometheus's text format." })
+  @Described({ summary: "Metrics in Prometheus's text format." })
   getMetrics(): Promise<string> {
     return this.metrics.read();
   }

@@ -1,20 +1,15 @@
 import { PrismaPg } from '@prisma/adapter-pg';
-import pg from 'pg';
-import { codeOf, CONNECT_TIMEOUT_MS, StartupError, type Teardown } from '#lifecycle';
+import { codeOf, StartupError, type Teardown } from '#lifecycle';
 import { type Prisma, PrismaClient } from '../../generated/client.js';
 import { newId } from '../ids.js';
 import type { Log } from '../log.js';
-import { within } from '../timing.js';
-import { connectionsTo } from './embedded-connection.js';
 import type { EmbeddedPostgres } from './embedded-postgres.js';
-import { migrate } from './migrations.js';
+import { hasLedger, migrate } from './migrations.js';
+import { ADVISORY_LOCKS, openPool, type Pool, TRANSACTION_TIMEOUT_MS, whenReachable } from './pool.js';
 
 /** Inside a transaction use only this. On PGlite, the outer client would wait for that transaction to end. */
 export type Transaction = Prisma.TransactionClient;
 
-/** `board` covers who holds which device: enrolments, grants and the clocks. */
-const ADVISORY_LOCKS = { migrations: 7420_0001, board: 7420_0002 };
-const TRANSACTION_TIMEOUT_MS = 60_000;
 const UPKEEP_INTERVAL_MS = 5 * 60_000;
 
 export class Database extends PrismaClient {
@@ -35,21 +30,14 @@ export async function openDatabase(
   postgres: URL | EmbeddedPostgres,
   log: Log,
   teardown: Teardown,
-): Promise<{ database: Database; poolConfig: pg.PoolConfig; farmId: string }> {
-  const poolConfig: pg.PoolConfig =
-    postgres instanceof URL
-      ? { connectionString: postgres.href, keepAlive: true, connectionTimeoutMillis: TRANSACTION_TIMEOUT_MS }
-      : { stream: connectionsTo(postgres), ssl: false, user: 'postgres' };
-  const pool = new pg.Pool(poolConfig).on('error', (error) => log.failure('holding a database connection', error));
-  teardown.add(() => within(1000, pool.end()));
-
+): Promise<{ database: Database; pool: Pool; farmId: string }> {
+  const pool = openPool(postgres, teardown).on('error', (error) => log.failure('holding a database connection', error));
   const database = new Database({
     adapter: new PrismaPg(pool),
     errorFormat: 'minimal',
     transactionOptions: { maxWait: TRANSACTION_TIMEOUT_MS, timeout: TRANSACTION_TIMEOUT_MS },
   });
-  if (postgres instanceof URL) await checkReachable(postgres);
-  else await Promise.all([postgres.opened, database.$connect()]);
+  await Promise.all([whenReachable(postgres), database.$connect()]);
   const farmId = await prepare(pool);
 
   if (!(postgres instanceof URL)) {
@@ -58,33 +46,21 @@ export async function openDatabase(
     const upkeep = setInterval(() => log.background('tidying the database', tidy()), UPKEEP_INTERVAL_MS);
     teardown.add(() => clearInterval(upkeep));
   }
-  return { database, poolConfig, farmId };
-}
-
-async function checkReachable(url: URL): Promise<void> {
-  try {
-    const client = new pg.Client({ connectionString: url.href, connectionTimeoutMillis: CONNECT_TIMEOUT_MS });
-    await client.connect().finally(() => client.end());
-  } catch (error) {
-    const code = codeOf(error);
-    const where = `PostgreSQL at ${url.host}`;
-    // postgresql.org/docs/current/errcodes-appendix.html
-    if (code === '3D000') {
-      throw new StartupError(`${where} has no database ${url.pathname.slice(1)}: create it, or correct DATABASE_URL.`);
-    }
-    if (code.startsWith('28')) throw new StartupError(`${where} refused the user or password: correct DATABASE_URL.`);
-    throw new StartupError(`Cannot use ${where} (${code}): start it, or correct DATABASE_URL.`);
-  }
+  return { database, pool, farmId };
 }
 
 /** Migrates, all or nothing, and answers the farm's id. */
-async function prepare(pool: pg.Pool): Promise<string> {
+async function prepare(pool: Pool): Promise<string> {
   const client = await pool.connect();
   try {
     await client.query(`BEGIN; SELECT pg_advisory_xact_lock(${ADVISORY_LOCKS.migrations})`);
+    const wasMigrated = await hasLedger(client);
     await migrate(client);
     const { rows } = await client.query<{ id: string }>('SELECT id FROM "Farm"');
     const farmId = rows[0]?.id ?? newId('tapyard');
+    if (rows.length === 0 && wasMigrated) {
+      throw new StartupError('A restore into this database did not finish: run `tapyard restore` again.');
+    }
     if (rows.length === 0) await client.query('INSERT INTO "Farm" (id, "sweptAt") VALUES ($1, $2)', [farmId, 'epoch']);
     await client.query('COMMIT');
     return farmId;

@@ -17,10 +17,17 @@ interface Failure {
   meta?: { driverAdapterError?: unknown };
 }
 
+/** An error, and those that Prisma and its adapter wrapped in it. */
+export function causesOf(error: unknown): Failure[] {
+  if (!error) return [];
+  const failure = error as Failure;
+  return [failure, ...causesOf(failure.meta?.driverAdapterError ?? failure.cause)];
+}
+
 /** Whether a query failed for want of a database, so that the same one may work in a moment. */
 export function isDatabaseOutage(error: unknown): boolean {
-  if (!error) return false;
-  const { code, originalCode, kind = '', message = '', cause, meta } = error as Failure;
-  if (CODES.test(originalCode ?? code ?? '') || ADAPTER_KINDS.includes(kind) || MESSAGES.test(message)) return true;
-  return isDatabaseOutage(meta?.driverAdapterError ?? cause);
+  return causesOf(error).some(
+    ({ code, originalCode, kind = '', message = '' }) =>
+      CODES.test(originalCode ?? code ?? '') || ADAPTER_KINDS.includes(kind) || MESSAGES.test(message),
+  );
 }

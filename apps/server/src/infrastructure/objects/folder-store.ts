@@ -1,9 +1,13 @@
 import * as fs from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Readable } from 'node:stream';
-import writeFileAtomic from 'write-file-atomic';
-import { codeOf } from '#lifecycle';
-import { type ObjectKey, ObjectStore } from './object-store.js';
+import { codeOf, replaceFile } from '#lifecycle';
+import { requireRoom } from '../disk-full.js';
+import { type ObjectFolder, type ObjectKey, ObjectStore, type StoredObject } from './object-store.js';
+
+function unlessMissing(error: unknown): undefined {
+  if (codeOf(error) !== 'ENOENT') throw error;
+}
 
 export class FolderStore extends ObjectStore {
   constructor(private readonly dataDir: string) {
@@ -11,20 +15,17 @@ export class FolderStore extends ObjectStore {
   }
 
   async put(key: ObjectKey, content: Buffer): Promise<void> {
+    await requireRoom(this.dataDir, content.length);
     await fs.mkdir(dirname(this.pathOf(key)), { recursive: true, mode: 0o700 });
-    await writeFileAtomic(this.pathOf(key), content);
+    await replaceFile(this.pathOf(key), content);
   }
 
-  async get(key: ObjectKey): Promise<Buffer | undefined> {
-    try {
-      return await fs.readFile(this.pathOf(key));
-    } catch (error) {
-      if (codeOf(error) === 'ENOENT') return undefined;
-      throw error;
-    }
+  get(key: ObjectKey): Promise<Buffer | undefined> {
+    return fs.readFile(this.pathOf(key)).catch(unlessMissing);
   }
 
   async putFile(key: ObjectKey, file: string): Promise<void> {
+    await requireRoom(this.dataDir);
     await fs.mkdir(dirname(this.pathOf(key)), { recursive: true, mode: 0o700 });
     await fs.rename(file, this.pathOf(key));
   }
@@ -33,12 +34,31 @@ export class FolderStore extends ObjectStore {
     return (await fs.open(this.pathOf(key))).createReadStream();
   }
 
+  async open(key: ObjectKey): Promise<StoredObject | undefined> {
+    const file = await fs.open(this.pathOf(key)).catch(unlessMissing);
+    return file && { bytes: (await file.stat()).size, content: file.createReadStream() };
+  }
+
+  async *list(folder: ObjectFolder): AsyncIterable<ObjectKey> {
+    const entries = await fs.readdir(this.pathOf(folder), { withFileTypes: true }).catch(unlessMissing);
+    for (const entry of entries ?? []) {
+      const key = (folder + entry.name) as ObjectKey;
+      if (entry.isDirectory()) yield* this.list(`${key}/`);
+      else yield key;
+    }
+  }
+
+  removeFolder(folder: ObjectFolder): Promise<void> {
+    return fs.rm(this.pathOf(folder), { recursive: true, force: true });
+  }
+
   remove(key: ObjectKey): Promise<void> {
     return fs.rm(this.pathOf(key), { force: true });
   }
 
-  check(): Promise<void> {
-    return fs.access(this.dataDir, fs.constants.W_OK);
+  async check(): Promise<void> {
+    await fs.access(this.dataDir, fs.constants.W_OK);
+    await requireRoom(this.dataDir);
   }
 
   private pathOf(key: ObjectKey): string {

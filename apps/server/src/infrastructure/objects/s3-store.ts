@@ -1,10 +1,11 @@
+import type { IncomingMessage } from 'node:http';
 import type { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { Client } from 'minio';
 import { LIMITS } from '#contract';
 import { codeOf, CONNECT_TIMEOUT_MS, StartupError } from '#lifecycle';
 import { within } from '../timing.js';
-import { type ObjectKey, ObjectStore } from './object-store.js';
+import { type ObjectFolder, type ObjectKey, ObjectStore, type StoredObject } from './object-store.js';
 
 /** The minio client has no timeout of its own. */
 const TIMEOUT_MS = 20_000;
@@ -59,6 +60,27 @@ export class S3Store extends ObjectStore {
 
   read(key: ObjectKey): Promise<Readable> {
     return within(TIMEOUT_MS, this.client.getObject(this.bucket, key));
+  }
+
+  async open(key: ObjectKey): Promise<StoredObject | undefined> {
+    try {
+      // The client hands over the HTTP answer itself, so the size is that of this very version.
+      const content = (await this.read(key)) as IncomingMessage;
+      return { bytes: Number(content.headers['content-length']), content };
+    } catch (error) {
+      if (codeOf(error) === 'NoSuchKey') return undefined;
+      throw error;
+    }
+  }
+
+  async *list(folder: ObjectFolder): AsyncIterable<ObjectKey> {
+    const items = this.client.listObjectsV2(this.bucket, folder, true) as AsyncIterable<{ name: ObjectKey }>;
+    // Consoles make an empty object for a folder.
+    for await (const { name } of items) if (!name.endsWith('/')) yield name;
+  }
+
+  async removeFolder(folder: ObjectFolder): Promise<void> {
+    for await (const key of this.list(folder)) await this.remove(key);
   }
 
   remove(key: ObjectKey): Promise<void> {
