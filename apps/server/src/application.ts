@@ -11,15 +11,21 @@ import { Cluster } from './infrastructure/cluster.js';
 import { type Foundation, InfrastructureModule } from './infrastructure/infrastructure.module.js';
 import { Jobs } from './infrastructure/jobs.js';
 import { Log } from './infrastructure/log.js';
+import { Meters } from './infrastructure/meters.js';
+import { observeRequests } from './infrastructure/request-log.js';
 import { OpenApi } from './status/open-api.js';
 
 /** Builds the Nest application, and puts it behind the open port. */
 export async function serve(foundation: Foundation): Promise<void> {
   const { settings, port, teardown } = foundation;
-  const log = new Log(settings.logLevel);
-  const infrastructure = await InfrastructureModule.open(foundation, log);
+  const log = new Log(settings.logLevel, { copyId: foundation.copyId, secrets: settings.secrets });
+  const meters = new Meters();
+  const infrastructure = await InfrastructureModule.open(foundation, log, meters);
 
-  const routes = express().disable('x-powered-by').disable('etag').use(refuseForeignRequests(settings));
+  const routes = express()
+    .disable('x-powered-by')
+    .disable('etag')
+    .use(observeRequests(log, meters), refuseForeignRequests(settings));
   const app = await NestFactory.create(AppModule.on(infrastructure), new ExpressAdapter(routes), {
     logger: log.forNest(),
     bodyParser: false,

@@ -9,7 +9,7 @@ import type { Settings } from './settings.js';
 /** What a change is announced for. `board` is any device, `queue` any request or lease; `everything` follows a gap. */
 export type Subject = 'session' | 'lease' | 'run' | 'host' | 'token' | 'board' | 'queue' | 'everything';
 type Channel = 'forward' | 'reply' | 'progress' | 'cancel' | 'drop-link';
-export type Topic = Subject | `${Subject | Channel}:${string}`;
+export type Topic = 'stopping' | Subject | `${Subject | Channel}:${string}`;
 
 /** A message may be lost, so whoever waits for one also looks for itself this often. */
 const RECHECK_MS = 2000;
@@ -17,6 +17,7 @@ const RECHECK_MS = 2000;
 /** The socket.io server, and messages between the copies of the control plane. They arrive at most once. */
 export class Cluster {
   readonly sockets: Server;
+  isStopping = false;
   private readonly local = new EventEmitter().setMaxListeners(0);
 
   constructor(
@@ -79,13 +80,13 @@ export class Cluster {
     const due = Date.now() + options.waitMs;
     let wake = (): void => {};
     const onNews = (): void => wake();
-    const subscriptions = options.topics.map((topic) => this.subscribe(topic, onNews));
+    const subscriptions = [...options.topics, 'stopping' as const].map((topic) => this.subscribe(topic, onNews));
     options.signal.addEventListener('abort', onNews);
     try {
       for (;;) {
         const news = new Promise<void>((resolve) => (wake = resolve));
         const value = await options.read();
-        if (options.until(value) || Date.now() >= due || options.signal.aborted) return value;
+        if (options.until(value) || Date.now() >= due || options.signal.aborted || this.isStopping) return value;
         const timer = setTimeout(onNews, Math.min(RECHECK_MS, due - Date.now()));
         await news;
         clearTimeout(timer);
@@ -94,6 +95,12 @@ export class Cluster {
       for (const unsubscribe of subscriptions) unsubscribe();
       options.signal.removeEventListener('abort', onNews);
     }
+  }
+
+  /** This copy is stopping, so its long polls answer with what stands now, and their callers ask another. */
+  endWaits(): void {
+    this.isStopping = true;
+    this.local.emit('stopping');
   }
 
   attach(server: HttpServer): void {

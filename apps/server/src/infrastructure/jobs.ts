@@ -1,6 +1,7 @@
 import { createPostgresBackend, Queue, type QueueOptions, Worker } from 'bullmq';
 import type { PoolConfig } from 'pg';
 import type { Log } from './log.js';
+import type { Meters } from './meters.js';
 import type { Settings } from './settings.js';
 import { within } from './timing.js';
 
@@ -33,6 +34,7 @@ export class Jobs {
     postgres: PoolConfig,
     farmId: string,
     private readonly log: Log,
+    private readonly meters: Meters,
   ) {
     const url = settings.redisUrl?.href;
     // BullMQ's types tie a queue to one backend, and here the backend is chosen at start.
@@ -80,8 +82,9 @@ export class Jobs {
     this.timer = setInterval(() => this.add('sweep', {}), this.settings.clocks.tickMs);
   }
 
-  async check(): Promise<void> {
-    await this.queue.getWaitingCount();
+  /** Rejects while the queue cannot be used. */
+  countWaiting(): Promise<number> {
+    return this.queue.getWaitingCount();
   }
 
   /** Lets the work in hand end, while the database is still there. */
@@ -98,7 +101,8 @@ export class Jobs {
 
   private async run(name: string, data: never): Promise<void> {
     for (const handler of this.handlers.get(name) ?? []) {
-      await handler(data).catch((error) => this.log.failure(`running ${name}`, error));
+      const work = this.meters.timeJob(name, () => handler(data));
+      await work.catch((error) => this.log.failure(`running ${name}`, error, data));
     }
   }
 }

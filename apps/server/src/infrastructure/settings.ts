@@ -44,6 +44,8 @@ export class Settings {
   readonly vaultKey?: string;
   readonly logLevel: string;
   readonly clocks: Clocks;
+  /** How long finished runs and ended sessions are kept. Infinity is for ever. */
+  readonly keepMs: { runs: number; sessions: number };
 
   constructor({ dataDir, port = 7420, listen = '127.0.0.1', publicUrl, env = process.env }: ServerOptions) {
     if (!Number.isInteger(port) || port < 0 || port > 65535) refuse('--port', 'a whole number from 0 to 65535');
@@ -67,6 +69,16 @@ export class Settings {
     this.logLevel = env.TAPYARD_LOG_LEVEL || 'warn';
     if (!LOG_LEVELS.includes(this.logLevel)) refuse('TAPYARD_LOG_LEVEL', `one of ${LOG_LEVELS.join(', ')}`);
     this.clocks = readClocks(env);
+    this.keepMs = {
+      runs: readDays(env, 'TAPYARD_KEEP_RUNS_DAYS', 90),
+      sessions: readDays(env, 'TAPYARD_KEEP_SESSIONS_DAYS', 30),
+    };
+  }
+
+  /** What must never reach the log. */
+  get secrets(): string[] {
+    const passwords = [this.databaseUrl, this.redisUrl, this.s3Url].flatMap((url) => url?.password || []);
+    return [...passwords, ...passwords.map(decodeURIComponent), ...(this.vaultKey ? [this.vaultKey] : [])];
   }
 
   /** Whether it has the services that several copies must share. */
@@ -107,6 +119,14 @@ function readUrl(name: string, text: string | undefined, form: string, fits: (ur
     // The parser's message would repeat the password.
   }
   return refuse(name, `a URL like ${form} (percent-encode special characters)`);
+}
+
+/** 0 is refused: some would mean "keep nothing" by it, and others "no limit". */
+function readDays(env: Environment, name: string, defaultDays: number): number {
+  const text = env[name]?.trim() || String(defaultDays);
+  if (text === 'forever') return Infinity;
+  if (!/^[1-9]\d{0,3}$/.test(text)) refuse(name, 'a whole number of days from 1 to 9999, or "forever"');
+  return Number(text) * 24 * 3600 * 1000;
 }
 
 function readClocks(env: Environment): Clocks {
