@@ -102,8 +102,8 @@ async function untilItStands({ phone, call }: Hands, resolve: (screen: Screen) =
 }
 
 /** Waits briefly for a target to exist and stand still. */
-export async function find(hands: Hands, target: Target, prefer?: Role[]): Promise<Found> {
-  const { phone, call } = hands;
+export function find(hands: Hands, target: Target, prefer?: Role[]): Promise<Found> {
+  const { phone } = hands;
   const resolve = (screen: Screen): Resolution => resolveTarget(screen, target, phone.refs, prefer);
   // Words may match a banner by chance, so they mean one only if the caller was shown it and gives them whole.
   const sawBanner = phone.lastAnswer.isCurrent && phone.lastAnswer.screen?.banner !== undefined;
@@ -113,7 +113,25 @@ export async function find(hands: Hands, target: Target, prefer?: Role[]): Promi
     const resolution = sawBanner ? resolveTarget(screen, whole, phone.refs) : undefined;
     return resolution?.kind === 'found' && isOnBanner(screen, resolution.element);
   };
+  return findBy(hands, {
+    resolve,
+    meansBanner,
+    patienceMs: (screen) => hands.patienceMs * (screen.loading ? LOADING_PATIENCE_FACTOR : 1),
+    refusal: (screen, resolution) => unresolved(phone, screen, target, resolution),
+  });
+}
 
+/** One way of naming an element: a tool's target, or a flow's selector. */
+export interface Search {
+  resolve(this: void, screen: Screen): Resolution;
+  meansBanner(this: void, screen: Screen): boolean;
+  patienceMs(screen: Screen): number;
+  refusal(screen: Screen, resolution: Exclude<Resolution, { kind: 'found' }>): ToolError;
+}
+
+export async function findBy(hands: Hands, search: Search): Promise<Found> {
+  const { phone, call } = hands;
+  const { resolve, meansBanner } = search;
   let screen = await withoutBanner(hands, await screenFor(hands, resolve), meansBanner);
   const startedAt = performance.now();
   for (;;) {
@@ -130,10 +148,9 @@ export async function find(hands: Hands, target: Target, prefer?: Role[]): Promi
     }
     if (resolution.kind === 'found') return { screen, element: resolution.element };
 
-    const patienceMs = hands.patienceMs * (screen.loading ? LOADING_PATIENCE_FACTOR : 1);
-    if (resolution.kind === 'ambiguous' || performance.now() - startedAt >= patienceMs) {
+    if (resolution.kind === 'ambiguous' || performance.now() - startedAt >= search.patienceMs(screen)) {
       phone.scope.check(screen);
-      throw unresolved(phone, screen, target, resolution);
+      throw search.refusal(screen, resolution);
     }
     await pause(QUIET_MS / 2, call.signal);
     screen = await withoutBanner(hands, await hands.screen(), meansBanner);
