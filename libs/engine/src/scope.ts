@@ -1,6 +1,11 @@
 import { ToolError } from '#contract';
-import { quote, type Screen } from '#screen';
+import { hasPhrase, normalise, quote, type Screen } from '#screen';
 import type { App } from './driver.js';
+
+/** An iPhone's prompt quotes the name of the app that asks before any other, in the marks of the phone's language. */
+const QUOTED_NAME = /[“„«「"]([^“”«»「」"]+)[”“»」"]/;
+/** Android's only sets it in bold, which a tree does not show. */
+const ENGLISH_REQUEST = /^Allow (.+?) to /;
 
 /** The apps that a lease may see and touch. Every screen passes through `filter` before anything else reads it. */
 export class Scope {
@@ -11,6 +16,8 @@ export class Scope {
 
   /** The ids of apps that are allowed by name, since not every screen gives its app's name. */
   private readonly ids = new Set<string>();
+  /** The names of the apps that are not allowed, which may hold an allowed app's name. */
+  private readonly otherNames = new Set<string>();
   private readonly blanks = new WeakSet<Screen>();
 
   get isLimited(): boolean {
@@ -29,6 +36,7 @@ export class Scope {
       this.ids.add(id);
       if (name) this.names.add(name);
     }
+    for (const app of apps) if (app.name && !this.allows(app)) this.otherNames.add(app.name);
     return allowed;
   }
 
@@ -53,7 +61,7 @@ export class Scope {
       fingerprint: screen.banner ? 'banner' : 'outside',
     };
     const { alert } = screen;
-    if (!alert?.bySystem || screen.banner || ![...this.names].some((name) => alert.title.includes(name))) {
+    if (!alert?.bySystem || screen.banner || !this.isAboutAllowedApp(alert.title)) {
       this.blanks.add(blank);
       return blank;
     }
@@ -79,5 +87,14 @@ export class Scope {
   /** @throws ToolError `not_allowed` */
   check(screen: Screen): void {
     if (this.isOutside(screen)) throw this.refusal('Another app is on the screen.');
+  }
+
+  private isAboutAllowedApp(title: string): boolean {
+    const asker = (QUOTED_NAME.exec(title) ?? ENGLISH_REQUEST.exec(title))?.[1];
+    const names = [...this.names].map(normalise);
+    if (asker !== undefined) return names.includes(normalise(asker));
+    const isNamed = (name: string): boolean => hasPhrase(normalise(title), name);
+    const others = [...this.otherNames].map(normalise).filter(isNamed);
+    return names.some((name) => isNamed(name) && !others.some((other) => other.includes(name)));
   }
 }

@@ -28,6 +28,7 @@ export class Sealer {
    */
   async seal(text: string, context: string): Promise<string> {
     const key = await this.farmsKey();
+    if (!key) throw wrongKey();
     const nonce = randomBytes(NONCE_BYTES);
     const cipher = createCipheriv(CIPHER, key.bytes, nonce).setAAD(Buffer.from(context));
     // JSON keeps a lone surrogate, which UTF-8 would replace.
@@ -52,8 +53,12 @@ export class Sealer {
     }
   }
 
+  async canSeal(): Promise<boolean> {
+    return (await this.farmsKey()) !== undefined;
+  }
+
   /** The first key that seals anything becomes the farm's. */
-  private async farmsKey(): Promise<VaultKey> {
+  private async farmsKey(): Promise<VaultKey | undefined> {
     const { farm } = this.database;
     let { vaultKeyId } = await farm.findFirstOrThrow();
     this.key ??= readKey(this.settings);
@@ -62,7 +67,6 @@ export class Sealer {
       await farm.updateMany({ where: { vaultKeyId: null }, data: { vaultKeyId: this.key.id } });
       ({ vaultKeyId } = await farm.findFirstOrThrow());
     }
-    if (!this.key || this.key.id !== vaultKeyId) throw wrongKey();
-    return this.key;
+    return this.key?.id === vaultKeyId ? this.key : undefined;
   }
 }

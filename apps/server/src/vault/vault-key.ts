@@ -1,7 +1,7 @@
 import { hkdfSync, randomBytes } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { replaceFileSync } from '#lifecycle';
 import { ApiError } from '../http/api-error.js';
 import { SHORTEST_VAULT_KEY, type Settings } from '../infrastructure/settings.js';
 
@@ -10,6 +10,8 @@ export interface VaultKey {
   id: string;
   bytes: Buffer;
 }
+
+type KeyPlaces = Pick<Settings, 'dataDir' | 'vaultKey'>;
 
 export function wrongKey(): ApiError {
   return new ApiError(
@@ -20,24 +22,24 @@ export function wrongKey(): ApiError {
   );
 }
 
-function derive(phrase: string): VaultKey {
+export function deriveKey(phrase: string): VaultKey {
   const part = (purpose: string, length: number): Buffer =>
     Buffer.from(hkdfSync('sha256', phrase, 'tapyard vault', purpose, length));
   return { id: part('id', 6).toString('hex'), bytes: part('seal', 32) };
 }
 
-function fileOf({ dataDir }: Settings): string {
+export function keyFileOf({ dataDir }: KeyPlaces): string {
   return join(dataDir, 'vault.key');
 }
 
-export function readKey(settings: Settings): VaultKey | undefined {
-  const file = fileOf(settings);
+export function readKey(settings: KeyPlaces): VaultKey | undefined {
+  const file = keyFileOf(settings);
   const phrase = settings.vaultKey ?? (existsSync(file) ? readFileSync(file, 'utf8').trim() : '');
-  return phrase.length >= SHORTEST_VAULT_KEY ? derive(phrase) : undefined;
+  return phrase.length >= SHORTEST_VAULT_KEY ? deriveKey(phrase) : undefined;
 }
 
-export function createKey(settings: Settings): VaultKey {
+export function createKey(settings: KeyPlaces): VaultKey {
   const phrase = randomBytes(32).toString('base64url');
-  writeFileAtomic.sync(fileOf(settings), `${phrase}\n`, { mode: 0o600 });
-  return derive(phrase);
+  replaceFileSync(keyFileOf(settings), `${phrase}\n`);
+  return deriveKey(phrase);
 }

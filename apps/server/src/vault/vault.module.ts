@@ -1,6 +1,14 @@
 import { Global, Module } from '@nestjs/common';
+import { HostVaultController } from './host-vault.controller.js';
+import { LeaseSecrets } from './lease-secrets.js';
 import { Sealer } from './sealer.js';
+import { VaultController } from './vault.controller.js';
+import { VaultService } from './vault.service.js';
 
 @Global()
-@Module({ providers: [Sealer], exports: [Sealer] })
+@Module({
+  controllers: [VaultController, HostVaultController],
+  providers: [Sealer, VaultService, LeaseSecrets],
+  exports: [Sealer],
+})
 export class VaultModule {}

@@ -21,7 +21,7 @@ export const BUTTONS = {
   playPause: 85,
 };
 
-export const KEYCODES = { ...BUTTONS, forwardDelete: 112, wakeUp: 224, paste: 279 };
+export const KEYCODES = { ...BUTTONS, zero: 7, forwardDelete: 112, wakeUp: 224, paste: 279 };
 
 /** Whether Android's virtual keyboard has a key for each character. A line break is Enter. */
 export function isTypeable(text: string): boolean {

@@ -94,12 +94,17 @@ export class System {
     if (!(await this.isLocked())) return true;
     await this.shell.act('input', 'keyevent', KEYCODES.wakeUp);
     await this.shell.act('wm', 'dismiss-keyguard');
-    const deadline = performance.now() + UNLOCK_MS;
-    while (await this.isLocked()) {
-      if (performance.now() >= deadline) return false;
-      await sleep(POLL_MS);
-    }
-    return true;
+    return this.unlocksSoon();
+  }
+
+  /** Keys that came after the lock screen had gone would reach the app behind it, so it is checked before each. */
+  async enterPasscode(digits: string): Promise<boolean> {
+    if (!(await this.isLocked())) return true;
+    await this.shell.act('input', 'keyevent', ...Array.from(digits, (digit) => KEYCODES.zero + Number(digit)));
+    // Some phones accept a PIN as soon as it is complete.
+    if (await this.unlocksSoon()) return true;
+    await this.shell.act('input', 'keyevent', KEYCODES.enter);
+    return this.unlocksSoon();
   }
 
   async windows(): Promise<Windows> {
@@ -125,6 +130,15 @@ export class System {
 
   putSetting(name: string, value: string | number): Promise<void> {
     return this.shell.act('settings', 'put', 'system', name, value);
+  }
+
+  private async unlocksSoon(): Promise<boolean> {
+    const deadline = performance.now() + UNLOCK_MS;
+    while (await this.isLocked()) {
+      if (performance.now() >= deadline) return false;
+      await sleep(POLL_MS);
+    }
+    return true;
   }
 
   /** Some makers deny this to the shell. Such a phone is woken before each lease instead. */

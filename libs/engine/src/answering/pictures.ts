@@ -1,9 +1,9 @@
-import { type Rect, ToolError } from '#contract';
+import type { Rect } from '#contract';
 import { centre, contains, normalise, quote, type Screen } from '#screen';
 import { findRegions, renderPicture } from '#vision';
-import { DeviceFault } from '../driver.js';
 import type { Hands } from '../phone.js';
 import type { PictureItem } from './last-answer.js';
+import { type Screenshot, takeScreenshot } from './screenshots.js';
 
 const USUAL_WIDTH = 600;
 /** In points. Anything smaller is a dash or a dot. */
@@ -23,13 +23,8 @@ export interface PictureRequest {
 export interface Illustration {
   lines: string[];
   picture?: string;
+  /** Unmasked, for comparing on the host. */
   screenshot?: Buffer;
-}
-
-/** Why no picture may be taken of this screen. */
-function objection({ phone }: Hands, screen: Screen): string | undefined {
-  if (!phone.scope.allowsPicture(screen)) return 'No picture: it would show another app.';
-  return phone.secrets.areShownOn(screen) ? 'No picture: it would show a secret.' : undefined;
 }
 
 function treeHas(screen: Screen, text: string, frame: Rect): boolean {
@@ -51,12 +46,12 @@ function isSystems({ size }: Screen, frame: Rect): boolean {
   return size.height > size.width && (share < STATUS_BAR_SHARE || share > 1 - HOME_INDICATOR_SHARE);
 }
 
-async function findItems(hands: Hands, screen: Screen, screenshot: Buffer, ocr: boolean): Promise<PictureItem[]> {
+async function findItems(hands: Hands, screen: Screen, taken: Screenshot, ocr: boolean): Promise<PictureItem[]> {
   const { phone, call } = hands;
   const blind = screen.blind?.frame;
   const [read, found] = await Promise.all([
-    ocr ? phone.workspace.readText(screenshot, screen.size, call.signal) : [],
-    blind ? findRegions(screenshot, screen.size) : [],
+    ocr ? phone.workspace.readText(taken.masked, screen.size, call.signal) : [],
+    blind ? findRegions(taken.masked, screen.size) : [],
   ]);
   const texts = read.filter(({ text, frame }) => !treeHas(screen, text, frame));
   const regions = found
@@ -65,7 +60,7 @@ async function findItems(hands: Hands, screen: Screen, screenshot: Buffer, ocr: 
   const items = [...texts, ...regions.map((frame) => ({ frame }))];
   return phone.lastAnswer.recordItems(
     items.filter(({ frame }) => !isSystems(screen, frame)),
-    screenshot,
+    taken.original,
   );
 }
 
@@ -83,32 +78,22 @@ function marksOf({ phone }: Hands, screen: Screen): { label: string; frame: Rect
 
 /** Takes a screenshot and makes of it what was asked for. A screen that the tree is blind to gets its regions. */
 export async function illustrate(hands: Hands, screen: Screen, request: PictureRequest): Promise<Illustration> {
-  const refused = objection(hands, screen);
-  if (refused) return { lines: [refused] };
-
-  const { driver, eyes, scope, secrets } = hands.phone;
-  const screenshot = await driver.screenshot().catch((error: unknown) => {
-    // The tree, or the action, is still worth telling of.
-    if (error instanceof ToolError && !(error instanceof DeviceFault)) return error;
-    throw error;
-  });
-  if (screenshot instanceof ToolError) return { lines: [`No picture. ${screenshot.message}`] };
-  // Another app or its banner may have come up between the read and the picture.
-  const refusedNow = (scope.isLimited || secrets.exist) && objection(hands, (await eyes.observe()).screen);
-  if (refusedNow) return { lines: [refusedNow] };
+  const taken = await takeScreenshot(hands, screen);
+  if ('refused' in taken) return { lines: [taken.refused] };
+  const screenshot = taken.original;
 
   // OCR takes about a second, so it waits to be asked for. A caller who needed it on a canvas goes on needing it.
   const wasRead = hands.phone.lastAnswer.items?.list.some(({ text }) => text !== undefined) ?? false;
   const ocr = request.ocr ?? wasRead;
   const wantsItems = !request.peek && (request.ocr || screen.blind);
-  const items = wantsItems ? await findItems(hands, screen, screenshot, ocr) : [];
+  const items = wantsItems ? await findItems(hands, screen, taken, ocr) : [];
   const lines = items.map(describeItem);
   if (request.ocr && !items.some((item) => item.text)) lines.push('The picture has no other text.');
   if (wantsItems && !ocr) lines.push('To read its text, look with ocr.');
   if (!request.show) return { lines, screenshot };
 
   const marks = [...marksOf(hands, screen), ...items.map(({ ref, frame }) => ({ label: ref, frame }))];
-  const { jpeg, width, height } = await renderPicture(screenshot, {
+  const { jpeg, width, height } = await renderPicture(taken.masked, {
     screen: screen.size,
     width: request.width ?? USUAL_WIDTH,
     marks: request.labels || wantsItems ? marks : undefined,

@@ -1,24 +1,46 @@
-import { isInput, quote, type Screen } from '#screen';
+import { accountFieldIn } from '#contract';
+import { type Element, isInput, type Screen } from '#screen';
+import { PersonalData } from './personal-data.js';
+import { MASK, SecretTexts } from './secret-texts.js';
 
-const MASK = '[secret]';
 /** A quoted text in an answer, and the note that follows one that was cut. */
 const QUOTED = /"((?:[^"\\\n]|\\.)*)"(…\+\d+ chars)?/g;
-/** A shorter secret is in every other word, so it counts only as a whole text. */
-const SHORTEST_PART = 4;
-/** A longer secret is known by its start, since an answer may have cut it. */
-const KNOWN_BY = 40;
+const ESCAPE = /\\(?:u\{([\da-f]{1,5})\}|u([\da-f]{4})|([nrt])|(.))/g;
+/** The keys of an answer's data whose values are Tapyard's own words. */
+const OWN_WORDS = ['ref', 'role'];
 
-/** The texts of secure steps, and what fields made of them. A text that holds one is masked whole. */
+function unescaped(quoted: string): string {
+  return quoted.replace(ESCAPE, (_, braced?: string, plain?: string, _space?: string, character?: string) => {
+    const code = braced ?? plain;
+    return code ? String.fromCodePoint(Number.parseInt(code, 16)) : (character ?? ' ');
+  });
+}
+
+export function wordsOn({ texts, aliases, value }: Element): string[] {
+  return [...texts, ...aliases, ...(value === undefined ? [] : [value])];
+}
+
+/** What must not leave the host in any text: the lease's secrets, card numbers and an owner's e-mail addresses. */
 export class Secrets {
-  private readonly texts = new Set<string>();
+  private readonly texts = new SecretTexts();
+  private readonly personal: PersonalData;
+  /** While a secret goes in key by key, its field shows too little of it to be recognised. */
+  isBeingTyped = false;
+  readonly typedInto = new Set<string>();
+  /** The apps that took a secret where their tree does not show it, so that there is no telling what to mask. */
+  readonly unseenIn = new Set<string | undefined>();
+
+  constructor(isPersonal: () => boolean) {
+    this.personal = new PersonalData(isPersonal);
+  }
+
+  get exist(): boolean {
+    return !this.texts.isEmpty;
+  }
 
   add(text: string): void {
-    for (const line of text.split(/\r?\n/)) {
-      const start = Array.from(line.trim().slice(0, 2 * KNOWN_BY))
-        .slice(0, KNOWN_BY)
-        .join('');
-      if (start !== '') this.texts.add(start).add(quote(start).slice(1, -1));
-    }
+    // A step may be marked secure and only name what the vault holds.
+    if (!accountFieldIn(text)) this.texts.add(text);
   }
 
   /** A field may format, correct or split what is typed, so whatever the fields gained meanwhile is secret too. */
@@ -29,44 +51,45 @@ export class Secrets {
     for (const value of valuesOn(after)) if (!earlier.has(value)) this.add(value);
   }
 
-  /** For a text from the phone. */
+  /** A card number or an address that the session typed is its own to read back. */
+  noteTyped(text: string): void {
+    this.personal.noteTyped(text);
+  }
+
+  /** Sees each screen that is read, for a secret that is spread over several elements. */
+  notice(screen: Screen): Screen {
+    if (!this.exist) return screen;
+    this.texts.addPiecesAmong(screen.elements.flatMap(({ texts }) => texts));
+    this.texts.addPiecesAmong(screen.elements.flatMap(({ value }) => value ?? []));
+    return screen;
+  }
+
+  areIn(text: string): boolean {
+    return this.texts.areIn(text);
+  }
+
+  /** For one text from the phone. A text that holds a secret is masked whole. */
   mask(text: string): string {
-    return this.isIn(text) ? MASK : text;
+    return this.texts.areIn(text) ? MASK : this.personal.mask(text);
   }
 
-  /** For an answer, where everything that came from the phone is quoted. */
+  /** For an answer, a message or a line of a log, where what came from the phone is mostly quoted. */
   redact(answer: string): string {
-    if (this.texts.size === 0) return answer;
-    return answer.replace(QUOTED, (whole, inner: string, cut?: string) =>
-      this.isIn(inner) || (cut && this.beginsAtEndOf(inner)) ? `"${MASK}"` : whole,
+    if (!this.exist) return this.personal.mask(answer);
+    const withoutQuoted = answer.replace(QUOTED, (whole, inner: string, cut?: string) =>
+      this.texts.areIn(unescaped(inner) + (cut ? '…' : '')) ? `"${MASK}"` : whole,
     );
+    return this.personal.mask(this.texts.maskStretches(withoutQuoted));
   }
 
-  redactData(data: Record<string, unknown>): Record<string, unknown> {
-    if (this.texts.size === 0) return data;
-    const revive = (key: string, value: unknown): unknown =>
-      typeof value === 'string' && key !== 'ref' && key !== 'role' ? this.mask(value) : value;
-    return JSON.parse(JSON.stringify(data), revive) as Record<string, unknown>;
-  }
-
-  get exist(): boolean {
-    return this.texts.size > 0;
-  }
-
-  areShownOn(screen: Screen): boolean {
-    const inSight = this.exist ? screen.elements.filter(({ sight }) => sight !== 'off_screen') : [];
-    return inSight.some(({ texts, value = '' }) => [...texts, value].some((text) => this.isIn(text)));
-  }
-
-  private isIn(text: string): boolean {
-    return [...this.texts].some((secret) => (secret.length < SHORTEST_PART ? text === secret : text.includes(secret)));
-  }
-
-  private beginsAtEndOf(text: string): boolean {
-    const tail = text.slice(-KNOWN_BY);
-    return [...this.texts].some((secret) => {
-      const at = tail.lastIndexOf(secret.slice(0, SHORTEST_PART));
-      return at >= 0 && secret.startsWith(tail.slice(at));
-    });
+  /** For plain data, in which any text may be the phone's. */
+  redactData<Data>(data: Data): Data {
+    if (typeof data === 'string') return this.mask(data) as Data;
+    if (typeof data !== 'object' || data === null) return data;
+    if (Array.isArray(data)) return data.map((item: unknown) => this.redactData(item)) as Data;
+    const entries = Object.entries(data as Record<string, unknown>);
+    return Object.fromEntries(
+      entries.map(([key, value]) => [key, OWN_WORDS.includes(key) ? value : this.redactData(value)]),
+    ) as Data;
   }
 }

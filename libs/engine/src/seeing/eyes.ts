@@ -1,6 +1,5 @@
 import type { Screen } from '#screen';
 import type { Driver } from '../driver.js';
-import type { Scope } from '../scope.js';
 import type { Stream } from './stream.js';
 
 /** A read that is quicker than the wait for the next frame is not worth avoiding. */
@@ -26,12 +25,17 @@ export class Eyes {
   constructor(
     private readonly driver: Driver,
     private readonly stream: Stream,
-    private readonly scope: Scope,
+    private readonly lease: { filter(screen: Screen): Screen },
   ) {}
 
   /** Whether watching the stream is quicker than reading the tree. */
   get prefersStream(): boolean {
     return this.stream.isLive && this.readTimes.length > 0 && Math.min(...this.readTimes) > CHEAP_READ_MS;
+  }
+
+  /** Whether the stream has shown no change since `latest` was read. */
+  get isPictureAsRead(): boolean {
+    return this.provenObservation() !== undefined;
   }
 
   /** The phone was acted on, so nothing that was read before holds. */
@@ -46,7 +50,7 @@ export class Eyes {
     }
     const readAt = performance.now();
     this.forget();
-    const screen = this.scope.filter(await this.driver.readScreen());
+    const screen = this.lease.filter(await this.driver.readScreen());
     this.readTimes = [performance.now() - readAt, ...this.readTimes].slice(0, READS_REMEMBERED);
     this.reusable = { screen, readAt };
     this.latest = screen;

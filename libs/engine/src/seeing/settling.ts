@@ -10,7 +10,7 @@ export const CAP_MS = 2000;
 export const LAUNCH_CAP_MS = 4000;
 const POLL_MS = 34;
 /** A picture that moves for longer than any transition is a video or a spinner, and the tree decides. */
-const LONGEST_TRANSITION_MS = 600;
+export const LONGEST_TRANSITION_MS = 600;
 
 export interface Settled {
   screen: Screen;

@@ -9,6 +9,9 @@ export const pressButton: Handler<'press_button'> = async (hands, { name }) => {
     const hint = name === 'back' ? ' Use the back tool.' : didYouMean(name, buttons);
     throw new ToolError('unsupported', `This phone has no button ${quote(name)}, only ${buttons.join(', ')}.${hint}`);
   }
+  if (button === 'playPause' && hands.phone.scope.isLimited) {
+    throw hands.phone.scope.refusal('That key goes to whichever app played last.');
+  }
   // Home is the way out of an app that no longer answers, so it does not wait for a read.
   if (button === 'home') await hands.act((driver) => driver.press(button));
   else await hands.actOn(await hands.screen(), (driver) => driver.press(button));

@@ -3,7 +3,7 @@ import { centre, contains, type Element, isInput, type Role, sameElement, type S
 import { pause } from '../call.js';
 import type { Hands } from '../phone.js';
 import { QUIET_MS } from '../seeing/stillness.js';
-import { find, withoutBanner } from '../touching/finding.js';
+import { clearScreen, find } from '../touching/finding.js';
 import { tapAt } from '../touching/gestures.js';
 import { namesAnElement, reach, type Reached, reachElement } from '../touching/reaching.js';
 import { nameOf } from '../touching/refusals.js';
@@ -46,7 +46,7 @@ export async function focusOn({ phone }: Hands, screen: Screen): Promise<Focus> 
 
 /** The field that has the keyboard now. */
 export async function presentFocus(hands: Hands): Promise<Focus> {
-  const screen = await withoutBanner(hands, await hands.screen(), () => false);
+  const screen = await clearScreen(hands);
   hands.checkTouchable(screen);
   const focus = await focusOn(hands, screen);
   if (focus.frame || screen.keyboard) return focus;
@@ -80,7 +80,7 @@ async function awaitFocus(hands: Hands, touched: Reached): Promise<Focus> {
 
   const deadline = performance.now() + FOCUS_PATIENCE_MS;
   for (;;) {
-    const screen = await withoutBanner(hands, await hands.screen(), () => false);
+    const screen = await clearScreen(hands);
     hands.checkTouchable(screen);
     const focus = focusGained(touched, await focusOn(hands, screen));
     if (focus) return focus;

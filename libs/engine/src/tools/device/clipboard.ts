@@ -6,6 +6,7 @@ export const clipboard: Handler<'clipboard'> = async (hands, { text }) => {
   // Neither platform says which app copied what is there.
   if (phone.scope.isLimited) throw phone.scope.refusal('All apps share the clipboard; use type_text.');
   if (text !== undefined) {
+    phone.secrets.noteTyped(text);
     await phone.preserve({ kind: 'clipboard' });
     await hands.act((driver) => driver.writeClipboard(text));
     return { lines: ['Set the clipboard.'] };

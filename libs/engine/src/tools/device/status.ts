@@ -28,7 +28,15 @@ export const deviceStatus: Handler<'device_status'> = async (hands) => {
 export const unlock: Handler<'unlock'> = async (hands) => {
   if (!(await hands.phone.driver.status()).locked) return { waited: 'It was not locked.' };
   if (await hands.act((driver) => driver.unlock())) return { acted: 'Unlocked.' };
-  throw new ToolError('locked', 'The phone asks for its passcode. A person must unlock it.');
+  const { driver, workspace } = hands.phone;
+  const enterPasscode = driver.enterPasscode?.bind(driver);
+  if (!enterPasscode) throw new ToolError('locked', 'The phone asks for its passcode. A person must unlock it.');
+  const attempt = (digits: string): Promise<boolean> => hands.act(() => enterPasscode(digits));
+  if (await workspace.tryPasscode(attempt, hands.call.signal)) return { acted: "Unlocked with the vault's passcode." };
+  throw new ToolError(
+    'locked',
+    "The vault's passcode did not unlock it, and is not tried again. A person must unlock it.",
+  );
 };
 
 export const notifications: Handler<'notifications'> = async (hands, args) => {

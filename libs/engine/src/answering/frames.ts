@@ -1,0 +1,69 @@
+// The frames of the picture stream that may leave the host.
+import { ToolError } from '#contract';
+import type { Screen } from '#screen';
+import { paintOver } from '#vision';
+import type { Phone } from '../phone.js';
+import { isGuarded, masksOn, objection, Steadiness } from './masks.js';
+
+/** After so long a pause between two frames, anything may have been on the screen meanwhile. */
+const LONGEST_GAP_MS = 1000;
+
+/** No frame is worth the second that it takes to read a canvas for secrets. */
+function isWithheld(phone: Phone, screen: Screen): boolean {
+  return objection(phone, screen) !== undefined || (phone.secrets.exist && screen.blind !== undefined);
+}
+
+/** Stores the stream's newest frame, unless it would take a request to the phone to vouch for it. */
+export async function keepFrame(phone: Phone): Promise<string | undefined> {
+  const { stream, eyes, workspace } = phone;
+  const frame = stream.latest;
+  const screen = eyes.latest;
+  if (!frame || !screen || isWithheld(phone, screen)) return undefined;
+  const masks = masksOn(phone, screen);
+  if (isGuarded(phone) || masks.length > 0) {
+    // The stream runs behind the tree, so the frames that follow must be the same too.
+    const isOfThatScreen = eyes.isPictureAsRead && (await stream.next()) === frame && (await stream.next()) === frame;
+    if (!isOfThatScreen) return undefined;
+  }
+  return workspace.savePicture(await paintOver(frame.image, screen.size, masks, 'jpeg'));
+}
+
+/** Judges frames for those who watch a lease. It reads the tree for itself, and so may run beside a call. */
+export class FrameFilter {
+  private readonly steadiness = new Steadiness();
+  private judgedAt = -Infinity;
+  private last?: { jpeg: Buffer; masked: Buffer };
+
+  constructor(private readonly phone: Phone) {}
+
+  async filter(jpeg: Buffer): Promise<Buffer | undefined> {
+    const { phone, steadiness, last } = this;
+    if (!isGuarded(phone)) return jpeg;
+    const cameAt = performance.now();
+    if (cameAt - this.judgedAt > LONGEST_GAP_MS) steadiness.forget();
+    try {
+      if (last?.jpeg.equals(jpeg)) return last.masked;
+      const screen = await this.read();
+      if (!screen || isWithheld(phone, screen)) {
+        steadiness.forget();
+        return undefined;
+      }
+      const masks = masksOn(phone, screen);
+      steadiness.note(screen, masks);
+      if (!steadiness.vouchesFor(cameAt)) return undefined;
+      this.last = { jpeg, masked: await paintOver(jpeg, screen.size, masks, 'jpeg') };
+      return this.last.masked;
+    } finally {
+      this.judgedAt = performance.now();
+    }
+  }
+
+  private async read(): Promise<Screen | undefined> {
+    try {
+      return this.phone.filter(await this.phone.driver.readScreen());
+    } catch (error) {
+      if (error instanceof ToolError) return undefined;
+      throw error;
+    }
+  }
+}
