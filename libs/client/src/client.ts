@@ -13,6 +13,7 @@ import type {
 } from '#contract';
 import { AuditClient } from './audit.js';
 import { type ClientOptions, type Content, Rest } from './rest.js';
+import { VaultClient } from './vault.js';
 import { WebhooksClient } from './webhooks.js';
 
 interface Waiting {
@@ -24,12 +25,14 @@ interface Waiting {
 /** The farm's REST API. Every method may throw `FarmError`, and none sends a request twice. */
 export class FarmClient {
   readonly audit: AuditClient;
+  readonly vault: VaultClient;
   readonly webhooks: WebhooksClient;
   private readonly rest: Rest;
 
   constructor(options: ClientOptions) {
     this.rest = new Rest(options);
     this.audit = new AuditClient(this.rest);
+    this.vault = new VaultClient(this.rest);
     this.webhooks = new WebhooksClient(this.rest);
   }
 

@@ -20,4 +20,5 @@ export * from './tools/declaration.js';
 export * from './tools/farm.js';
 export * from './tools/listing.js';
 export * from './upload.js';
+export * from './vault.js';
 export * from './webhook.js';

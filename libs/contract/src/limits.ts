@@ -27,6 +27,10 @@ export const LIMITS = {
   reservedPerProject: 1000,
   sessionsPage: 1000,
   usagePeriods: 1500,
+  secretCharacters: 4096,
+  secretsPerProject: 1000,
+  /** The apps or devices that one entry of the vault is for. */
+  bindingsPerSecret: 100,
   typedCharacters: 100_000,
   targetCharacters: 2000,
   nameCharacters: 200,

@@ -126,6 +126,8 @@ export interface Driver {
   status(): Promise<DeviceStatus>;
   /** Wakes the phone and puts away a lock screen that asks for no passcode. One try; says whether it is unlocked. */
   unlock(): Promise<boolean>;
+  /** Enters these digits once on the pad that `unlock` brought up, and says whether it is unlocked. */
+  enterPasscode?(digits: string): Promise<boolean>;
   notifications(): Promise<Notification[]>;
   rotate(to: Orientation): Promise<void>;
   /** Refused as `unsupported` where it would cut the host's own way to the phone. */

@@ -13,6 +13,7 @@ import {
 } from '#contract';
 import { stepTitle } from '#script';
 import { type Answer, answerChanges } from './answering/answer.js';
+import { FrameFilter } from './answering/frames.js';
 import type { Call } from './call.js';
 import { DeviceFault } from './driver.js';
 import { type EngineOptions, Hands, Phone } from './phone.js';
@@ -37,14 +38,16 @@ type ToolCall = Pick<Step, 'tool' | 'args'>;
 /** Runs tools and scripts on one phone, for one lease, one at a time. */
 export class Engine {
   private readonly phone: Phone;
+  private readonly frames: FrameFilter;
 
   constructor(options: EngineOptions) {
     this.phone = new Phone(options);
+    this.frames = new FrameFilter(this.phone);
   }
 
   /** A tool's failure is an answer like any other. Only a fault in Tapyard itself is thrown. */
   async call(request: ToolCall, call: Call): Promise<CommandResult> {
-    const hands = new Hands(this.phone, call, 'call');
+    const hands = new Hands(this.phone, this.filtered(call), 'call');
     try {
       return this.outgoing(await this.answer(hands, request));
     } catch (error) {
@@ -55,18 +58,34 @@ export class Engine {
     }
   }
 
-  replay(
+  async replay(
     script: Script,
     call: Call,
     onStep: (result: StepResult) => void,
     options?: PlayOptions,
   ): Promise<ScriptOutcome> {
-    return replay(this.phone, script, call, onStep, options);
+    const tell = (step: StepResult): void =>
+      onStep({ ...step, title: this.redact(step.title), message: this.redact(step.message) });
+    const outcome = await replay(this.phone, script, this.filtered(call), tell, options);
+    return outcome.reason === undefined ? outcome : { ...outcome, reason: this.redact(outcome.reason) };
+  }
+
+  /** A text about this lease as it may leave the host, or stand in its log. */
+  redact(text: string): string {
+    return this.phone.secrets.redact(text);
+  }
+
+  /**
+   * The stream's newest frame as an onlooker may see it now, or nothing. Under app scope, or once a secret is known,
+   * each new frame costs a read of the tree: wait for one answer before giving the next frame.
+   */
+  frameForOnlookers(jpeg: Buffer): Promise<Buffer | undefined> {
+    return this.frames.filter(jpeg);
   }
 
   /** A call in a few words for the session's log, which never holds typed text. */
   summarise(request: ToolCall): string {
-    return this.phone.secrets.redact(stepTitle(request));
+    return this.redact(stepTitle(request));
   }
 
   private async answer(hands: Hands, { tool, args }: ToolCall): Promise<Answer> {
@@ -104,6 +123,10 @@ export class Engine {
       if (second instanceof ToolError) return { lines: [] };
       throw second;
     }
+  }
+
+  private filtered(call: Call): Call {
+    return { ...call, report: (progress) => call.report({ ...progress, message: this.redact(progress.message) }) };
   }
 
   /** The one filter on what leaves the engine. */

@@ -30,7 +30,7 @@ export class Phone {
   readonly workspace: Workspace;
   readonly refs: RefBook;
   readonly trail = new ScrollTrail();
-  readonly secrets = new Secrets();
+  readonly secrets = new Secrets(() => this.workspace.isPersonal());
   readonly scope: Scope;
   readonly stream: Stream;
   readonly eyes: Eyes;
@@ -43,9 +43,14 @@ export class Phone {
     this.refs = new RefBook(restarts * REFS_PER_ENGINE);
     this.scope = new Scope(apps);
     this.stream = new Stream(driver, leaseEnded);
-    this.eyes = new Eyes(driver, this.stream, this.scope);
+    this.eyes = new Eyes(driver, this.stream, this);
     this.settling = new Settling(this.eyes, this.stream);
     this.lastAnswer = new LastAnswer(this.stream, restarts * REFS_PER_ENGINE);
+  }
+
+  /** Every screen passes through here before anything else reads it. */
+  filter(screen: Screen): Screen {
+    return this.secrets.notice(this.scope.filter(screen));
   }
 
   /** Called before changing an aspect, so that it is put back when the lease ends. */

@@ -1,4 +1,4 @@
-import type { Rect, Size, Upload } from '#contract';
+import type { OpenedSecret, Rect, SecretRequest, Size, Upload } from '#contract';
 import type { App, Aspect } from './driver.js';
 
 /** Something to do when the lease ends, so that the next one finds the phone as this one did. */
@@ -26,6 +26,10 @@ export interface Workspace {
   installing<Result>(app: string, install: () => Promise<Result>): Promise<Result>;
   /** Called before a secure text is typed. Only this engine will know to mask it, so no other may resume the lease. */
   noteSecret(): Promise<void>;
+  /** A value of the project's vault. @throws ToolError `not_allowed` unless it is bound to that app */
+  openSecret(request: SecretRequest, signal: AbortSignal): Promise<OpenedSecret>;
+  /** Gives the phone's passcode to `attempt`. One that fails is never given again. @throws ToolError `locked` */
+  tryPasscode(attempt: (digits: string) => Promise<boolean>, signal: AbortSignal): Promise<boolean>;
   /** Whether the phone is someone's own, and must never be wiped. */
   isPersonal(): boolean;
   /** @throws ToolError `not_found` */

@@ -51,6 +51,7 @@ export async function startRig({ apps, restarts, path = 'bare WDA', ...options }
   const workspace = {
     remember: async () => {},
     noteSecret: async () => {},
+    isPersonal: () => false,
     readText: (...args) => ocr.read(...args),
     async savePicture(jpeg) {
       pictures.set(`${pictures.size}.jpg`, jpeg);

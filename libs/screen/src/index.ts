@@ -10,4 +10,4 @@ export { readScreen } from './read-screen.js';
 export { isControl, isInput, isToggle } from './roles.js';
 export { SourceError } from './source/parse.js';
 export { elementAt, findShown, resolveTarget } from './targets/resolve.js';
-export { normalise, quote } from './text.js';
+export { hasPhrase, normalise, quote } from './text.js';

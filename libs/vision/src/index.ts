@@ -1,3 +1,4 @@
+export { paintOver } from './masking.js';
 export { Ocr } from './ocr.js';
 export type { Phrase } from './phrases.js';
 export { type Mark, type Picture, renderPicture } from './picture.js';

@@ -165,8 +165,9 @@ export class Lease {
   }
 
   private explain(error: unknown): ToolError {
-    if (error instanceof ToolError) return error;
-    this.parts.say(`Unexpected fault on ${this.grant.serial}: ${error instanceof Error ? error.stack : String(error)}`);
+    if (error instanceof ToolError) return new ToolError(error.code, this.engine.redact(error.message));
+    const cause = (error instanceof Error && error.stack) || String(error);
+    this.parts.say(`Unexpected fault on ${this.grant.serial}: ${this.engine.redact(cause)}`);
     return new ToolError('internal', "Tapyard failed on the host. The host's log has the cause.");
   }
 }

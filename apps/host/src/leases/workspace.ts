@@ -4,6 +4,7 @@ import type { Ocr } from '#vision';
 import type { Journal } from '../journal/journal.js';
 import type { Uploads } from '../uploads/uploads.js';
 import type { UndoList } from './undo-list.js';
+import type { Vault } from './vault.js';
 
 /** What all of a host's devices share. */
 export interface HostServices {
@@ -11,6 +12,7 @@ export interface HostServices {
   journal: Journal;
   ocr: Ocr;
   uploads: Uploads;
+  vault: Vault;
   savePicture(this: void, leaseId: string, jpeg: Buffer): Promise<string>;
   say(this: void, line: string): void;
   /** Tells whoever runs the host how to enrol a device. */
@@ -26,7 +28,7 @@ interface Holding {
 
 /** What one lease's engine may reach. */
 export function workspaceFor(leaseId: string, services: HostServices, holding: Holding): Workspace {
-  const { savePicture, ocr, uploads } = services;
+  const { savePicture, ocr, uploads, vault } = services;
   const { undoList, noteSecret, isLive, isPersonal } = holding;
   return {
     savePicture: (jpeg) => savePicture(leaseId, jpeg),
@@ -35,6 +37,8 @@ export function workspaceFor(leaseId: string, services: HostServices, holding: H
     forget: async (what) => (isLive() ? undoList.forget(what) : undefined),
     installing: (app, install) => (isPersonal() ? install() : undoList.installing(app, install)),
     noteSecret,
+    openSecret: (request, signal) => vault.open(leaseId, request, signal),
+    tryPasscode: (attempt, signal) => vault.tryPasscode(leaseId, attempt, signal),
     isPersonal,
     findUpload: (name, signal) => uploads.find(leaseId, name, signal),
     withFile: (upload, signal, use) => uploads.withFile(leaseId, upload, signal, use),

@@ -47,6 +47,7 @@ const declared = [
   device.location,
   device.clipboard,
   device.media,
+  device.typeSecret,
 ] as const;
 
 export type ToolName = (typeof declared)[number]['name'];

@@ -1,9 +1,11 @@
 import { z } from 'zod';
 import { fields, nameSchema } from '../fields.js';
 import { LIMITS } from '../limits.js';
+import { targetSchema } from '../target.js';
 import { uploadNameSchema } from '../upload.js';
+import { accountFieldSchema } from '../vault.js';
 import { declareTool } from './declaration.js';
-import { answerOptions } from './options.js';
+import { answerOptions, touchOptions } from './options.js';
 
 export const networkModeSchema = z.enum(['offline', '3g', 'lossy', 'normal']);
 export type NetworkMode = z.infer<typeof networkModeSchema>;
@@ -43,7 +45,7 @@ export const unlock = declareTool({
   name: 'unlock',
   set: 'device',
   effect: 'act',
-  description: 'Wake the phone and put away its lock screen. A passcode is left to a person.',
+  description: "Wake the phone and put away its lock screen. On Android it tries the vault's passcode, once.",
   input: fields({ ...answerOptions }),
 });
 
@@ -132,4 +134,22 @@ export const media = declareTool({
   }).refine(({ add, remove }) => !(add && remove), 'give add or remove, not both'),
   uploads: { argument: 'add', areMissing: ({ add, remove }) => !add && !remove },
   extraSeconds: () => 150,
+});
+
+export const typeSecret = declareTool({
+  name: 'type_secret',
+  set: 'device',
+  effect: 'act',
+  description:
+    "Type a value of the project's vault, which you never see, into target or the focused field. For a test " +
+    "account give field, and name unless it is the app's only one.",
+  input: fields({
+    name: nameSchema.optional(),
+    field: accountFieldSchema.optional(),
+    target: targetSchema.optional(),
+    replace: z.boolean().default(true),
+    submit: z.boolean().optional(),
+    ...touchOptions,
+  }).refine(({ name, field }) => name ?? field, 'give name, or field for an account'),
+  extraSeconds: () => 90,
 });

@@ -3,7 +3,7 @@ import { fields, nameSchema } from '../fields.js';
 import { LIMITS } from '../limits.js';
 import { targetSchema, wordsSchema } from '../target.js';
 import { declareTool } from './declaration.js';
-import { answerOptions, touchOptions } from './options.js';
+import { answerOptions, shared, touchOptions } from './options.js';
 
 export const tap = declareTool({
   name: 'tap',
@@ -48,6 +48,7 @@ export const typeText = declareTool({
     target: targetSchema.optional(),
     replace: z.boolean().default(true),
     submit: z.boolean().optional(),
+    account: shared(nameSchema, 'whose ${account.username} or ${account.password} a whole text stands for'),
     as: nameSchema.optional().meta({ shared: true, description: 'names the text, which logs never hold' }),
     ...touchOptions,
   }),

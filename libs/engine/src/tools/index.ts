@@ -9,6 +9,7 @@ import { location } from './device/location.js';
 import { media } from './device/media.js';
 import { network } from './device/network.js';
 import { deviceStatus, notifications, unlock } from './device/status.js';
+import { typeSecret } from './device/type-secret.js';
 import type { Handler } from './handler.js';
 import { pressButton, rotate } from './hardware.js';
 import { pick } from './pick.js';
@@ -51,4 +52,5 @@ export const HANDLERS: { [Name in StepTool]: Handler<Name> } = {
   location,
   clipboard,
   media,
+  type_secret: typeSecret,
 };

@@ -1,0 +1,2 @@
+-- AlterTable
+ALTER TABLE "VaultEntry" ADD COLUMN     "failedOn" TEXT[];
