@@ -1,5 +1,11 @@
 import { mkdirSync } from 'node:fs';
-import { ResourceNotFoundError, Server, type Tool } from '@modelcontextprotocol/server';
+import {
+  CLIENT_CAPABILITIES_META_KEY,
+  type ClientCapabilities,
+  ResourceNotFoundError,
+  Server,
+  type Tool,
+} from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { getPrompt, listPrompts, listTool, MCP_INSTRUCTIONS, MCP_RESOURCES, ToolError, toolsOfSets } from '#contract';
 import type { FarmOptions } from '../farm/credentials.js';
@@ -35,9 +41,11 @@ function serverFor(tools: Tool[], relay: Relay): Server {
     { capabilities: { tools: {}, prompts: {}, resources: {} }, instructions: MCP_INSTRUCTIONS },
   );
   server.setRequestHandler('tools/list', () => ({ tools }));
-  server.setRequestHandler('tools/call', ({ params }, context) =>
-    relay.callTool(params.name, params.arguments ?? {}, context),
-  );
+  server.setRequestHandler('tools/call', ({ params }, context) => {
+    const envelope = context.mcpReq.envelope as Record<string, ClientCapabilities> | undefined;
+    const capabilities = envelope?.[CLIENT_CAPABILITIES_META_KEY] ?? server.getClientCapabilities();
+    return relay.callTool(params.name, params.arguments ?? {}, context, capabilities);
+  });
   server.setRequestHandler('resources/list', () => ({ resources: [...MCP_RESOURCES] }));
   server.setRequestHandler('resources/templates/list', () => ({ resourceTemplates: [] }));
   server.setRequestHandler('resources/read', ({ params: { uri } }, context) => {

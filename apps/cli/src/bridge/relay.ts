@@ -1,11 +1,20 @@
 import type { RequestOptions } from '@modelcontextprotocol/client';
-import type { CallToolResult, ReadResourceResult, ServerContext } from '@modelcontextprotocol/server';
+import {
+  type CallToolResult,
+  CLIENT_CAPABILITIES_META_KEY,
+  type ClientCapabilities,
+  type InputRequiredResult,
+  isInputRequiredResult,
+  type ReadResourceResult,
+  type ServerContext,
+} from '@modelcontextprotocol/server';
 import { FarmError } from '#client';
 import {
   errorCodeSchema,
   errorResult,
   MAY_HAVE_HAPPENED,
   parseArguments,
+  takesForms,
   ToolError,
   toolNamed,
   TOOLS,
@@ -15,6 +24,7 @@ import { savePicture } from '../terminal/files.js';
 import { checkOwnFiles, PATH_HINT } from '../uploading/own-files.js';
 import type { Caller, Lease } from './lease.js';
 
+type Outcome = CallToolResult | InputRequiredResult;
 type Content = CallToolResult['content'][number];
 
 /** The farm ends every call within its deadline. This only catches a farm that has vanished. */
@@ -37,6 +47,19 @@ function callerOf({ mcpReq }: ServerContext): Caller & { options: RequestOptions
     signal: mcpReq.signal,
     report: (message) => send({ progress: reports++, message }),
     options: { signal: mcpReq.signal, timeout: BACKSTOP_MS, ...(progressToken !== undefined && { onprogress }) },
+  };
+}
+
+/**
+ * What the farm needs to put an approval to the agent's user: that the agent takes forms, and the answer to the last.
+ * For an agent of 2025, the SDK turns the farm's `input_required` into a request, and calls the handler again.
+ */
+function elicitationOf({ mcpReq }: ServerContext, capabilities: ClientCapabilities | undefined): object {
+  if (!takesForms(capabilities)) return {};
+  return {
+    _meta: { [CLIENT_CAPABILITIES_META_KEY]: { elicitation: { form: {} } } },
+    inputResponses: mcpReq.inputResponses,
+    requestState: mcpReq.requestState<string>(),
   };
 }
 
@@ -67,11 +90,18 @@ export class Relay {
     private readonly screenshots?: string,
   ) {}
 
-  async callTool(name: string, args: Record<string, unknown>, context: ServerContext): Promise<CallToolResult> {
+  async callTool(
+    name: string,
+    args: Record<string, unknown>,
+    context: ServerContext,
+    capabilities?: ClientCapabilities,
+  ): Promise<Outcome> {
     try {
       // A call that cannot succeed leases no phone.
       parseArguments(toolNamed(name), await checkOwnFiles(name, args));
-      const { content, isError } = await this.callOrStartAfresh(name, args, context);
+      const outcome = await this.callOrStartAfresh(name, args, context, elicitationOf(context, capabilities));
+      if (isInputRequiredResult(outcome)) return outcome;
+      const { content, isError } = outcome;
       const describesUploads =
         name === 'tools' &&
         !args.arguments &&
@@ -94,15 +124,18 @@ export class Relay {
     name: string,
     args: Record<string, unknown>,
     context: ServerContext,
-  ): Promise<CallToolResult> {
+    elicitation: object,
+  ): Promise<Outcome> {
     const caller = callerOf(context);
-    const send = async (): Promise<CallToolResult> => {
+    const send = async (): Promise<Outcome> => {
       const client = await this.lease.client(caller);
       const named = await this.lease.withUploads(name, args, caller);
-      return client.callTool({ name, arguments: named }, caller.options).catch(() => {
-        const doubt = toolNamed(name).effect === 'act' ? ` ${MAY_HAVE_HAPPENED}` : '';
-        throw new ToolError('not_connected', `The farm did not answer.${doubt}`);
-      });
+      return client
+        .callTool({ name, arguments: named, ...elicitation }, { ...caller.options, allowInputRequired: true })
+        .catch(() => {
+          const doubt = toolNamed(name).effect === 'act' ? ` ${MAY_HAVE_HAPPENED}` : '';
+          throw new ToolError('not_connected', `The farm did not answer.${doubt}`);
+        });
     };
 
     const result = await send().catch((error: unknown) => {
@@ -110,6 +143,7 @@ export class Relay {
       if (!(error instanceof UserError) || error.code !== 'session_ended') throw error;
       return failureOf(error);
     });
+    if (isInputRequiredResult(result)) return result;
     const reason = saysSessionEnded(result) ? await this.lease.checkEnded() : undefined;
     if (reason === undefined) return result;
     if (!STARTS_AFRESH.includes(name)) {
@@ -117,6 +151,7 @@ export class Relay {
       return { ...result, content: [...result.content, textBlock(note)] };
     }
     const fresh = await send();
+    if (isInputRequiredResult(fresh)) return fresh;
     const note = `The last session is over. ${reason} A phone was leased anew, and earlier refs are void.`;
     return { ...fresh, content: [...fresh.content, textBlock(note)] };
   }

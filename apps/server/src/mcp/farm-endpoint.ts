@@ -1,8 +1,9 @@
-import type { Server } from '@modelcontextprotocol/server';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import type { Device, FarmToolArgs, FarmToolName, ToolListing, ToolResult } from '#contract';
 import { farmTools, listTool, parseArguments, ToolError, toolNamed, toolsOfSets } from '#contract';
+import { Approvals } from '../approvals/approvals.js';
+import { Audit } from '../audit/audit.js';
 import type { Principal } from '../auth/principal.js';
 import { DevicesService } from '../fleet/devices.service.js';
 import { newId } from '../infrastructure/ids.js';
@@ -12,7 +13,7 @@ import { describeQueued, ToolCalls } from '../sessions/calls/tool-calls.js';
 import { SessionStore } from '../sessions/session-store.js';
 import { SESSION_ID_PATTERN, SessionsService, type SessionView } from '../sessions/sessions.service.js';
 import { LISTINGS } from './session-endpoint.js';
-import { type Exchange, toolServer } from './tool-server.js';
+import { type Exchange, type ToolServer, toolServer } from './tool-server.js';
 
 /** Clients give up on a call after 60 s, and the answer is promised within 45. */
 const START_WAIT_SECONDS = 40;
@@ -62,16 +63,19 @@ export class FarmEndpoint {
     private readonly sessions: SessionsService,
     private readonly store: SessionStore,
     private readonly calls: ToolCalls,
+    private readonly approvals: Approvals,
+    private readonly audit: Audit,
     private readonly log: Log,
   ) {}
 
-  serverFor(caller: Principal, authority: string, sets: string | undefined): Server {
+  serverFor(caller: Principal, authority: string, sets: string | undefined): ToolServer {
     const phoneTools = toolsOfSets(sets).map((tool) => LISTINGS_WITH_SESSION.get(tool) as ToolListing);
     const call = async (name: string, args: Record<string, unknown>, exchange: Exchange): Promise<ToolResult> => {
       if (!Object.hasOwn(farmTools, name)) return this.callPhoneTool(caller, name, args, { ...exchange, authority });
       return { text: await this.callFarmTool(caller, name as FarmToolName, args, exchange), isError: false };
     };
-    return toolServer({ tools: [...FARM_LISTINGS, ...phoneTools], call, preface: PREFACE }, this.log);
+    const answerApproval = this.approvals.elicitedFor(caller);
+    return toolServer({ tools: [...FARM_LISTINGS, ...phoneTools], call, answerApproval, preface: PREFACE }, this.log);
   }
 
   private async callPhoneTool(
@@ -104,11 +108,14 @@ export class FarmEndpoint {
       case 'extend_session': {
         const { session, minutes } = parseArguments(farmTools.extend_session, args);
         const { id } = await this.sessions.extend(caller, await this.idOf(caller, session), minutes);
+        await this.record(caller, 'extendSession', id);
         return `session ${id} is yours for at least ${describeDuration(minutes * 60_000)}.`;
       }
       case 'end_session': {
         const { session } = parseArguments(farmTools.end_session, args);
-        return describeSession(await this.sessions.end(caller, await this.idOf(caller, session)));
+        const ended = await this.sessions.end(caller, await this.idOf(caller, session));
+        await this.record(caller, 'endSession', ended.id);
+        return describeSession(ended);
       }
     }
   }
@@ -126,8 +133,15 @@ export class FarmEndpoint {
     const request = { device: { ...(id && { id }), ...(platform && { platform }) }, apps, name };
     const waiting = { seconds: START_WAIT_SECONDS, signal: exchange.signal, onQueued };
     const session = await this.sessions.open(caller, request, waiting, newId('agent', 6));
+    await this.record(caller, 'openSession', session.id);
     if (session.state === 'active' || session.state === 'queued') return describeSession(session);
     throw new ToolError('session_ended', describeSession(session));
+  }
+
+  /** What was done must not be answered as a failure, or it would be done again. */
+  private async record({ subject, projectId }: Principal, action: string, sessionId: string): Promise<void> {
+    const recording = this.audit.record({ actor: subject, projectId, action, sessionId });
+    await recording.catch((error) => this.log.failure('writing the audit log', error));
   }
 
   /** A model that named its session is as likely to pass the name as the id. */

@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { ApprovalsModule } from '../approvals/approvals.module.js';
 import { FleetModule } from '../fleet/fleet.module.js';
 import { SessionsModule } from '../sessions/sessions.module.js';
 import { FarmEndpoint } from './farm-endpoint.js';
@@ -7,7 +8,7 @@ import { McpController } from './mcp.controller.js';
 import { SessionEndpoint } from './session-endpoint.js';
 
 @Module({
-  imports: [FleetModule, SessionsModule],
+  imports: [ApprovalsModule, FleetModule, SessionsModule],
   controllers: [McpController],
   providers: [McpTransport, FarmEndpoint, SessionEndpoint],
 })

@@ -3,7 +3,6 @@ import {
   ProtocolErrorCode,
   type ReadResourceResult,
   ResourceNotFoundError,
-  type Server,
 } from '@modelcontextprotocol/server';
 import { Injectable } from '@nestjs/common';
 import {
@@ -15,12 +14,13 @@ import {
   TOOLS,
   toolsOfSets,
 } from '#contract';
+import { Approvals } from '../approvals/approvals.js';
 import { Log } from '../infrastructure/log.js';
 import { CallLog } from '../sessions/calls/call-log.js';
 import { type CallContext, describeQueued, leaseFor, ToolCalls } from '../sessions/calls/tool-calls.js';
 import { SessionStore } from '../sessions/session-store.js';
 import { SessionsService } from '../sessions/sessions.service.js';
-import { toolServer } from './tool-server.js';
+import { type ToolServer, toolServer } from './tool-server.js';
 
 export const LISTINGS = new Map<ToolDeclaration, ToolListing>(TOOLS.map((tool) => [tool, listTool(tool)]));
 
@@ -35,15 +35,17 @@ export class SessionEndpoint {
     private readonly sessions: SessionsService,
     private readonly calls: ToolCalls,
     private readonly callLog: CallLog,
+    private readonly approvals: Approvals,
     private readonly log: Log,
   ) {}
 
-  async serverFor(scope: Omit<CallContext, 'signal'>, sets: string | undefined): Promise<Server> {
+  async serverFor(scope: Omit<CallContext, 'signal'>, sets: string | undefined): Promise<ToolServer> {
     await this.store.cached(scope.caller, scope.sessionId);
     const server = toolServer(
       {
         tools: toolsOfSets(sets).map((tool) => LISTINGS.get(tool) as ToolListing),
         call: (name, args, exchange) => this.calls.call({ ...scope, ...exchange }, name, args),
+        answerApproval: this.approvals.elicitedFor(scope.caller),
         capabilities: { resources: {} },
       },
       this.log,
@@ -53,7 +55,7 @@ export class SessionEndpoint {
     server.setRequestHandler('resources/read', async ({ params: { uri } }, { mcpReq }): Promise<ReadResourceResult> => {
       const resource = MCP_RESOURCES.find((candidate) => candidate.uri === uri);
       if (!resource) throw new ResourceNotFoundError(uri);
-      const content = await this.read(resource.name, { ...scope, signal: mcpReq.signal });
+      const content = await this.read(resource.name, { ...scope, isMcp: true, signal: mcpReq.signal });
       return { contents: [{ uri, mimeType: resource.mimeType, ...content }] };
     });
     return server;

@@ -2,12 +2,13 @@ import { type ToolArgs, ToolError } from '#contract';
 import { type Alert, type Element, normalise, quote, type Screen } from '#screen';
 import { pause } from '../call.js';
 import type { Hands } from '../phone.js';
+import { wouldTouch } from '../policy/dry-run.js';
 import { QUIET_MS } from '../seeing/stillness.js';
 import { withoutBanner, witnessesOf } from '../touching/finding.js';
 import { tapAt } from '../touching/gestures.js';
 import { reachElement } from '../touching/reaching.js';
 import { listElements } from '../touching/refusals.js';
-import { type Handler, wouldDo } from './handler.js';
+import type { Handler } from './handler.js';
 
 function oneOf(...patterns: string[]): RegExp {
   return new RegExp(`^(${patterns.join('|')})$`);
@@ -73,7 +74,7 @@ export const alert: Handler<'alert'> = async (hands, args) => {
     );
   }
   const reached = await reachElement(hands, { screen, element: button }, args);
-  if (args.dry_run) return wouldDo(`tap ${reached.name}`);
+  if (args.dry_run) return wouldTouch(hands, reached, `tap ${reached.name}`);
   await hands.actOn(reached.screen, (driver) => driver.touch(tapAt(reached.point)));
   return { acted: `Tapped ${reached.name} on the alert ${quote(shown.title)}.` };
 };

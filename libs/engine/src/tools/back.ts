@@ -2,6 +2,8 @@ import { ToolError } from '#contract';
 import { centre, type Element, quote, type Screen } from '#screen';
 import type { Gesture } from '../driver.js';
 import type { Hands } from '../phone.js';
+import { wouldTouch } from '../policy/dry-run.js';
+import { touching } from '../policy/intents.js';
 import { clearScreen } from '../touching/finding.js';
 import { swipeBetween, tapAt } from '../touching/gestures.js';
 import { reachElement } from '../touching/reaching.js';
@@ -10,6 +12,8 @@ import { type Handler, type Outcome, wouldDo } from './handler.js';
 const SWIPE_MS = 250;
 /** How far below a sheet's top edge its grabber is. */
 const GRABBER_OFFSET = 10;
+/** Where down the screen's edge a swipe may begin, in order of preference. */
+const EDGE_HEIGHTS = [0.5, 0.35, 0.65, 0.2, 0.8];
 
 function backButton(screen: Screen): Element | undefined {
   // A sheet may hold a navigation stack of its own.
@@ -20,7 +24,8 @@ function backButton(screen: Screen): Element | undefined {
   return own ?? screen.elements.find(isLabelledBack);
 }
 
-function backGesture({ sheet, size }: Screen): { gesture: Gesture; how: string } {
+function backGesture({ phone }: Hands, screen: Screen): { gesture: Gesture; how: string } {
+  const { sheet, size } = screen;
   if (sheet?.outside) return { gesture: tapAt(sheet.outside), how: 'touching beside the sheet' };
   if (sheet) {
     const grabber = { x: centre(sheet.frame).x, y: sheet.frame.y + GRABBER_OFFSET };
@@ -29,8 +34,10 @@ function backGesture({ sheet, size }: Screen): { gesture: Gesture; how: string }
       how: 'pulling the sheet down',
     };
   }
-  const edge = { x: 1, y: size.height / 2 };
-  return { gesture: swipeBetween(edge, { ...edge, x: size.width * 0.8 }, SWIPE_MS), how: 'swiping from the edge' };
+  const swipeAt = (share: number): Gesture =>
+    swipeBetween({ x: 1, y: size.height * share }, { x: size.width * 0.8, y: size.height * share }, SWIPE_MS);
+  const height = EDGE_HEIGHTS.find((share) => !phone.gate.concernOf(screen, touching(swipeAt(share)))) ?? 0.5;
+  return { gesture: swipeAt(height), how: 'swiping from the edge' };
 }
 
 async function checked(hands: Hands, before: Screen, how: string): Promise<Outcome> {
@@ -53,12 +60,12 @@ export const back: Handler<'back'> = async (hands, args) => {
   const button = backButton(screen);
   if (button) {
     const reached = await reachElement(hands, { screen, element: button }, args);
-    if (args.dry_run) return wouldDo(`go back by ${reached.name}`);
+    if (args.dry_run) return wouldTouch(hands, reached, `go back by ${reached.name}`);
     await hands.actOn(reached.screen, (driver) => driver.touch(tapAt(reached.point)));
     return checked(hands, screen, reached.name);
   }
 
-  const { gesture, how } = backGesture(screen);
+  const { gesture, how } = backGesture(hands, screen);
   if (args.dry_run) return wouldDo(`go back by ${how}`);
   await hands.actOn(screen, (driver) => driver.touch(gesture));
   return checked(hands, screen, how);

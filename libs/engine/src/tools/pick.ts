@@ -1,10 +1,11 @@
 import { type ToolArgs, ToolError } from '#contract';
 import { type Element, normalise, quote, type Role, sameElement } from '#screen';
 import type { Hands } from '../phone.js';
+import { wouldAct } from '../policy/dry-run.js';
 import { find, type Found } from '../touching/finding.js';
 import { namesAnElement, reach, reachElement } from '../touching/reaching.js';
 import { lineOf, listElements, nameOf } from '../touching/refusals.js';
-import { type Handler, wouldDo } from './handler.js';
+import type { Handler } from './handler.js';
 
 const ADJUSTABLE: Role[] = ['picker', 'slider'];
 /** A thumb cannot be placed more finely than this, and some sliders snap. */
@@ -49,11 +50,19 @@ export const pick: Handler<'pick'> = async (hands, args) => {
   const found = await findAdjustable(hands, args);
   const wanted = found.element.role === 'slider' ? shareOf(args.value) : args.value;
   if (wanted === undefined) throw new ToolError('bad_params', 'A slider takes a share, such as "70%" or 0.7.');
-  if (!hands.phone.driver.adjust) throw new ToolError('unsupported', 'This phone cannot set that by value. Use swipe.');
 
   const { screen, element = found.element, name } = await reachElement(hands, found, args);
-  if (args.dry_run) return wouldDo(`set ${name} to ${quote(args.value)}`);
-  await hands.actOn(screen, async (driver) => driver.adjust?.(element, wanted));
+  if (args.dry_run)
+    return wouldAct(
+      hands,
+      screen,
+      { method: 'adjust', args: [element, wanted] },
+      `set ${name} to ${quote(args.value)}`,
+    );
+  await hands.actOn(screen, (driver) => {
+    if (!driver.adjust) throw new ToolError('unsupported', 'This phone cannot set that by value. Use swipe.');
+    return driver.adjust(element, wanted);
+  });
 
   const after = await hands.screen();
   const now = sameElement(element, screen, after);

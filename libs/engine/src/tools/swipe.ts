@@ -1,11 +1,13 @@
 import type { Direction, Point, Rect, Target, ToolArgs, TouchOptions } from '#contract';
 import { centre, intersect, type Screen } from '#screen';
 import type { Hands } from '../phone.js';
+import { wouldAct } from '../policy/dry-run.js';
+import { touching } from '../policy/intents.js';
 import { clearScreen } from '../touching/finding.js';
 import { dragAlong, swipeBetween } from '../touching/gestures.js';
 import { describePoint, reachPosition, toPoint } from '../touching/position.js';
 import { reach } from '../touching/reaching.js';
-import { type Handler, wouldDo } from './handler.js';
+import type { Handler } from './handler.js';
 
 /** The system takes gestures that begin near the edges of the screen. */
 const EDGE_SHARE = 0.15;
@@ -66,14 +68,14 @@ async function swipePath(
 
 export const swipe: Handler<'swipe'> = async (hands, args) => {
   const { screen, from, to, how } = await swipePath(hands, args);
-  if (args.dry_run) return wouldDo(`swipe ${how}`);
-  await hands.actOn(screen, (driver) => driver.touch(swipeBetween(from, to, args.seconds * 1000)));
+  const gesture = swipeBetween(from, to, args.seconds * 1000);
+  if (args.dry_run) return wouldAct(hands, screen, touching(gesture), `swipe ${how}`);
+  await hands.actOn(screen, (driver) => driver.touch(gesture));
   return { acted: `Swiped ${how}.` };
 };
 
 export const pinch: Handler<'pinch'> = async (hands, args) => {
   const { screen, area, name } = await surface(hands, args.target, args);
-  if (args.dry_run) return wouldDo(`pinch ${name}`);
   const middle = centre(area);
   const widest = Math.max(area.width, SHORTEST_SWIPE) / 2;
   const [from, to] = args.scale > 1 ? [widest / args.scale, widest] : [widest, widest * args.scale];
@@ -81,6 +83,8 @@ export const pinch: Handler<'pinch'> = async (hands, args) => {
     clampTo(screen, { ...middle, x: middle.x + side * from }),
     clampTo(screen, { ...middle, x: middle.x + side * to }),
   ];
-  await hands.actOn(screen, (driver) => driver.touch(dragAlong(finger(-1), finger(1))));
+  const gesture = dragAlong(finger(-1), finger(1));
+  if (args.dry_run) return wouldAct(hands, screen, touching(gesture), `pinch ${name}`);
+  await hands.actOn(screen, (driver) => driver.touch(gesture));
   return { acted: `Pinched ${name} by ${args.scale}.` };
 };

@@ -1,24 +1,27 @@
 import { ToolError } from '#contract';
 import { type Role, sameElement } from '#screen';
+import { wouldTouch } from '../policy/dry-run.js';
 import { find } from '../touching/finding.js';
 import { holdAt, tapAt } from '../touching/gestures.js';
 import { namesAnElement, reach, reachElement } from '../touching/reaching.js';
 import { nameOf } from '../touching/refusals.js';
-import { type Handler, wouldDo } from './handler.js';
+import type { Handler } from './handler.js';
 
 const TOGGLES: Role[] = ['switch', 'checkbox', 'radio'];
 
 export const tap: Handler<'tap'> = async (hands, args) => {
-  const { screen, point, name } = await reach(hands, args.target, args);
+  const reached = await reach(hands, args.target, args);
+  const { screen, point, name } = reached;
   const times = args.count && args.count > 1 ? ` ${args.count} times` : '';
-  if (args.dry_run) return wouldDo(`tap ${name}${times}`);
+  if (args.dry_run) return wouldTouch(hands, reached, `tap ${name}${times}`);
   await hands.actOn(screen, (driver) => driver.touch(tapAt(point, args.count)));
   return { acted: `Tapped ${name}${times}.` };
 };
 
 export const longPress: Handler<'long_press'> = async (hands, args) => {
-  const { screen, point, name } = await reach(hands, args.target, args);
-  if (args.dry_run) return wouldDo(`hold ${name}`);
+  const reached = await reach(hands, args.target, args);
+  const { screen, point, name } = reached;
+  if (args.dry_run) return wouldTouch(hands, reached, `hold ${name}`);
   await hands.actOn(screen, (driver) => driver.touch(holdAt(point, args.seconds * 1000)));
   return { acted: `Held ${name} for ${args.seconds} s.` };
 };
@@ -36,7 +39,7 @@ export const toggle: Handler<'toggle'> = async (hands, args) => {
 
   const { screen, element, point } = await reachElement(hands, { screen: found.screen, element: found.element }, args);
   const state = was ? 'off' : 'on';
-  if (args.dry_run) return wouldDo(`turn ${state} ${label}`);
+  if (args.dry_run) return wouldTouch(hands, { screen, element, point }, `turn ${state} ${label}`);
   await hands.actOn(screen, (driver) => driver.touch(tapAt(point)));
 
   const after = await hands.screen();

@@ -1,6 +1,8 @@
 import type { Point, Rect } from '#contract';
 import { centre, contains, type Element, intersect, type Role, sameElement, type Screen, type Scroller } from '#screen';
+import type { Gesture } from '../driver.js';
 import type { Hands } from '../phone.js';
+import { touching } from '../policy/intents.js';
 import { dragAlong } from './gestures.js';
 
 /** A shorter drag could pass for a tap. */
@@ -83,8 +85,10 @@ export async function dragList(
 
   const takers = dragTakers(screen, scroller);
   const isFree = (lane: number): boolean => !takers.some((rect) => contains(rect, pointIn(viewport, axis, from, lane)));
-  const lane = LANES.find(isFree) ?? 0.5;
-  const gesture = dragAlong([pointIn(viewport, axis, from, lane), pointIn(viewport, axis, from - travel, lane)]);
+  const dragIn = (lane: number): Gesture =>
+    dragAlong([pointIn(viewport, axis, from, lane), pointIn(viewport, axis, from - travel, lane)]);
+  const isHarmless = (lane: number): boolean => !hands.phone.gate.concernOf(screen, touching(dragIn(lane)));
+  const gesture = dragIn(LANES.find((lane) => isFree(lane) && isHarmless(lane)) ?? LANES.find(isHarmless) ?? 0.5);
   await hands.actOn(screen, (driver) => driver.touch(gesture));
   hands.phone.trail.note(screen, axis, travel);
   return Math.abs(travel);

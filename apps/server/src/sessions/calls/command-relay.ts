@@ -33,12 +33,18 @@ export class CommandRelay {
   async send(
     lease: HeldLease,
     tool: ToolDeclaration,
-    args: Record<string, unknown>,
+    order: Pick<Command, 'args' | 'oversight' | 'by'>,
     { signal, onProgress }: { signal: AbortSignal; onProgress?: (progress: Progress) => void },
   ): Promise<CommandResult> {
     const { hostId } = lease.device;
     const commandId = newId('command');
-    const command = { ...grantOf(lease), commandId, deadlineMs: deadlineMs(tool, args), tool: tool.name, args };
+    const command = {
+      ...grantOf(lease),
+      commandId,
+      deadlineMs: deadlineMs(tool, order.args),
+      tool: tool.name,
+      ...order,
+    };
     const cancel = (): void => this.log.background('cancelling a command', this.cancel(hostId, commandId));
     const unsubscribe = onProgress && this.cluster.subscribe(`progress:${hostId}/${commandId}`, onProgress);
     signal.addEventListener('abort', cancel);

@@ -2,7 +2,11 @@ import { Injectable } from '@nestjs/common';
 import type { Progress, ToolArgs, ToolResult } from '#contract';
 import { errorResult, LIMITS, MAY_HAVE_HAPPENED, parseArguments, ToolError, toolNamed } from '#contract';
 import type { Principal } from '../../auth/principal.js';
+import { Log } from '../../infrastructure/log.js';
+import { Settings } from '../../infrastructure/settings.js';
 import { describeDuration } from '../../infrastructure/timing.js';
+import { Overseer } from '../../policy/overseer.js';
+import { Supervision } from '../../policy/supervision.js';
 import { SignedUrls } from '../../uploads/signed-urls.js';
 import { Activity } from '../scheduling/activity.js';
 import { type HeldLease, type SessionRow, SessionStore } from '../session-store.js';
@@ -18,6 +22,8 @@ export interface CallContext {
   sessionId: string;
   /** Which of the session's devices. By default, the first. */
   device?: string;
+  /** Whoever calls over MCP is an agent, whatever sign-in it was given. */
+  isMcp?: boolean;
   signal: AbortSignal;
   onProgress?: (progress: Progress) => void;
 }
@@ -26,6 +32,10 @@ const WARNING_MS = 5 * 60_000;
 
 export function describeQueued({ position, reason }: SessionView): string {
   return `Queued, number ${position} in line. ${reason}`;
+}
+
+function isByPerson({ caller, isMcp }: CallContext): boolean {
+  return !isMcp && caller.rights.includes('approve');
 }
 
 /** A tool call, from REST or MCP. Once its session is claimed, it awaits no query on the way to the phone. */
@@ -38,10 +48,14 @@ export class ToolCalls {
     private readonly relay: CommandRelay,
     private readonly pictures: Pictures,
     private readonly signedUrls: SignedUrls,
+    private readonly overseer: Overseer,
+    private readonly supervision: Supervision,
+    private readonly settings: Settings,
+    private readonly log: Log,
   ) {}
 
   async call(context: CallContext, name: string, args: Record<string, unknown>): Promise<ToolResult> {
-    const session = await this.store.cached(context.caller, context.sessionId);
+    const session = await this.sessionOf(context);
     if (session.endedAt) return sessionEnded(session);
     await this.activity.claim(session);
     const result = await this.activity.during(session.id, () =>
@@ -53,6 +67,11 @@ export class ToolCalls {
     return withWarning(result, session);
   }
 
+  private sessionOf(context: CallContext): Promise<SessionRow> {
+    const { caller, sessionId } = context;
+    return isByPerson(context) ? this.supervision.sessionFor(caller, sessionId) : this.store.cached(caller, sessionId);
+  }
+
   private async dispatch(
     context: CallContext,
     session: SessionRow,
@@ -62,18 +81,32 @@ export class ToolCalls {
     const tool = toolNamed(name);
     const args = parseArguments(tool, given);
     if (tool.name === 'tools') return this.moreTools(context, session, args);
+    if (tool.name === 'viewer') return this.viewerLink(context);
     if (tool.uploads?.areMissing(args)) return this.offerUpload(context, tool.name, tool.uploads.argument);
     if (session.state === 'queued') {
       throw new ToolError('busy', `${describeQueued(await this.sessions.view(session))} Try again shortly.`);
     }
 
     const lease = leaseFor(session, context.device);
-    const result = await this.relay.send(lease, tool, args, context);
+    const by = isByPerson(context) ? context.caller.subject : undefined;
+    const order = { args, by, oversight: await this.overseer.oversightOf(session) };
+    const { halt, ...result } = await this.relay.send(lease, tool, order, context);
+    // What the call did has happened, and the host keeps the halt in any case.
+    if (halt) await this.overseer.halt(session, halt).catch((error) => this.log.failure('storing a halt', error));
     if (result.isError) {
-      const latest = await this.store.cached(context.caller, session.id);
+      const latest = await this.sessionOf(context);
       if (latest.endedAt) return sessionEnded(latest, tool.effect === 'act' ? ` ${MAY_HAVE_HAPPENED}` : '');
     }
     return this.pictures.inline(lease, result);
+  }
+
+  private viewerLink({ authority, sessionId }: CallContext): ToolResult {
+    const url = `${this.settings.originFor(authority)}/sessions/${sessionId}`;
+    return {
+      text: `Give your user this link. It opens only for a person who signs in: ${url}`,
+      isError: false,
+      data: { url },
+    };
   }
 
   private async offerUpload(context: CallContext, tool: string, argument: string): Promise<ToolResult> {

@@ -1,0 +1,20 @@
+import { request } from 'undici';
+import type { Credential } from '../link/credential.js';
+
+/** Posts to a route under the lease's own path. Gives nothing when no JSON came back. */
+export function postForLease(
+  { url, token }: Credential,
+  leaseId: string,
+  path: string,
+  body: object,
+  options: { signal: AbortSignal; headersTimeout?: number },
+): Promise<unknown> {
+  return request(`${url}/api/v1/host/leases/${encodeURIComponent(leaseId)}/${path}`, {
+    method: 'POST',
+    headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
+    body: JSON.stringify(body),
+    ...options,
+  })
+    .then((answer) => answer.body.json())
+    .catch(() => undefined);
+}
