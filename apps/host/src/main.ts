@@ -4,6 +4,7 @@ import { lockFolder, Teardown } from '#lifecycle';
 import { Fleet } from './devices/fleet.js';
 import { openSources, type SourceOptions } from './devices/sources.js';
 import { Journal } from './journal/journal.js';
+import { Approvals } from './leases/approvals.js';
 import { Vault } from './leases/vault.js';
 import { Credential, type FarmAddress } from './link/credential.js';
 import { Link } from './link/link.js';
@@ -68,6 +69,7 @@ async function assemble(options: HostOptions, farm: Promise<FarmAddress>, teardo
     sayNew: (name, id) => say(enrolmentAdvice(name, id, options)),
     uploads: new Uploads(credential, new UploadCache(join(dataDir, 'uploads'))),
     vault: new Vault(credential),
+    approvals: new Approvals(credential),
     savePicture: (leaseId, jpeg) => uploadPicture(credential.url, credential.token, leaseId, jpeg),
   });
   // The link closes after the fleet, so that the farm hears how the leases' work ended.

@@ -1,9 +1,11 @@
 import { type DynamicModule, Module } from '@nestjs/common';
+import { ApprovalsModule } from './approvals/approvals.module.js';
 import { AuditModule } from './audit/audit.module.js';
 import { AuthModule } from './auth/auth.module.js';
 import { FleetModule } from './fleet/fleet.module.js';
 import { HttpModule } from './http/http.module.js';
 import { McpModule } from './mcp/mcp.module.js';
+import { PolicyModule } from './policy/policy.module.js';
 import { RunsModule } from './runs/runs.module.js';
 import { SessionsModule } from './sessions/sessions.module.js';
 import { StatusModule } from './status/status.module.js';
@@ -17,6 +19,8 @@ import { WebhooksModule } from './webhooks/webhooks.module.js';
     AuditModule,
     WebhooksModule,
     FleetModule,
+    PolicyModule,
+    ApprovalsModule,
     SessionsModule,
     RunsModule,
     McpModule,

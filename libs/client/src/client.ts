@@ -12,6 +12,7 @@ import type {
   UploadOffer,
 } from '#contract';
 import { AuditClient } from './audit.js';
+import { PolicyClient } from './policy.js';
 import { type ClientOptions, type Content, Rest } from './rest.js';
 import { VaultClient } from './vault.js';
 import { WebhooksClient } from './webhooks.js';
@@ -26,6 +27,7 @@ interface Waiting {
 export class FarmClient {
   readonly audit: AuditClient;
   readonly vault: VaultClient;
+  readonly policy: PolicyClient;
   readonly webhooks: WebhooksClient;
   private readonly rest: Rest;
 
@@ -33,6 +35,7 @@ export class FarmClient {
     this.rest = new Rest(options);
     this.audit = new AuditClient(this.rest);
     this.vault = new VaultClient(this.rest);
+    this.policy = new PolicyClient(this.rest);
     this.webhooks = new WebhooksClient(this.rest);
   }
 

@@ -6,6 +6,7 @@ import { errorCodeSchema } from './errors.js';
 import { fields, nameSchema } from './fields.js';
 import type { Tending } from './fleet.js';
 import { LIMITS } from './limits.js';
+import type { Oversight } from './policy.js';
 import { verdictSchema } from './run.js';
 import { type PlayOptions, type Script, stepResultSchema } from './script.js';
 import { pictureTypeSchema, toolResultSchema } from './tool-result.js';
@@ -118,6 +119,9 @@ export interface Command extends LeaseGrant {
   deadlineMs: number;
   tool: string;
   args: Record<string, unknown>;
+  oversight?: Oversight;
+  /** The person who calls by hand. Their call goes first, and through a pause or a halt. */
+  by?: string;
 }
 
 /** A name for `PUT /api/v1/host/leases/:leaseId/artifacts/:name`. Hosts make them unique. */
@@ -126,6 +130,8 @@ export const artifactNameSchema = z.string().regex(/^[a-z0-9][a-z0-9._-]{0,119}$
 /** A tool's result as it crosses the link: pictures are uploaded first, and named here. */
 export const commandResultSchema = toolResultSchema.extend({
   pictures: z.array(z.object({ name: artifactNameSchema, mimeType: pictureTypeSchema })).optional(),
+  /** Why this call has halted the session. */
+  halt: z.string().max(500).optional(),
 });
 export type CommandResult = z.infer<typeof commandResultSchema>;
 
@@ -135,6 +141,9 @@ export interface AttemptOrder extends LeaseGrant {
   deadlineMs: number;
   script: Script;
   options?: PlayOptions;
+  oversight?: Oversight;
+  /** Its touches need no approval. Blocks still hold. */
+  confirmationsGranted?: boolean;
 }
 
 export const hostEventSchema = z.discriminatedUnion('type', [
@@ -202,6 +211,8 @@ export interface HostToServer {
 export interface ServerToHost {
   command(command: Command, ack: (result: CommandResult) => void): void;
   attempt(order: AttemptOrder, ack: (answer: { accepted: true } | { accepted: false; reason: string }) => void): void;
+  /** Brings a change to work that is already running. */
+  oversee(order: LeaseGrant & { oversight: Oversight }, ack: (answer: { ok: true }) => void): void;
   /** `id` is a command's or an attempt's. */
   cancel(request: { id: string }): void;
   /** The farm has new word on the host's devices. The host registers again, and the welcome says what. */

@@ -1,3 +1,4 @@
+export * from './approval.js';
 export * from './audit.js';
 export * from './device.js';
 export * from './errors.js';
@@ -7,7 +8,9 @@ export * from './geometry.js';
 export * from './host-link.js';
 export * from './limits.js';
 export * from './mcp-surface.js';
+export * from './policy.js';
 export * from './problems.js';
+export type { RawRequest } from './raw-request.js';
 export * from './run.js';
 export * from './script.js';
 export * from './selector.js';

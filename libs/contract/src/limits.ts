@@ -38,6 +38,19 @@ export const LIMITS = {
   /** The longest that one request is held open while it waits for a phone or for news. */
   longPollSeconds: 300,
   runWaitSeconds: 7 * 24 * 3600,
+  policyCharacters: 32_000,
+  /** In each of a policy's lists. */
+  policyEntries: 500,
+  /** How long a call's question can be answered, and how long an approval can then be used. */
+  approvalOpenSeconds: 600,
+  /** The longest that a policy may let a script wait for approvals. */
+  approvalWaitSeconds: 3600,
+  /** How long what was declined is not asked again. */
+  declinedSeconds: 60,
+  approvalCharacters: 8000,
+  approvalsPage: 200,
+  rawCharacters: 2000,
+  rawOutputCharacters: 20_000,
   webhooksPerProject: 20,
   auditPage: 1000,
 } as const;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { awaitedApprovalSchema } from './approval.js';
 import { type ErrorCode, errorCodeSchema } from './errors.js';
 
 export const pictureTypeSchema = z.enum(['image/jpeg', 'image/png']);
@@ -8,6 +9,8 @@ export const toolResultSchema = z.object({
   text: z.string(),
   isError: z.boolean(),
   code: errorCodeSchema.optional(),
+  /** With `needs_confirmation`: what a person has been asked. */
+  approval: awaitedApprovalSchema.optional(),
   /** `data` is base64. */
   pictures: z.array(z.object({ mimeType: pictureTypeSchema, data: z.string() })).optional(),
   /** The same facts as the text, for programs. MCP leaves it out, since some clients would show it to the model. */

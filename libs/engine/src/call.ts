@@ -6,6 +6,9 @@ export interface Call {
   /** Aborts with the `ToolError` to answer: the call was cancelled, ran out of time, or lost its lease. */
   signal: AbortSignal;
   report(progress: Progress): void;
+  /** The person who calls by hand, and whom no pause or halt stops. */
+  by?: string;
+  confirmationsGranted?: boolean;
 }
 
 /** Waits between two observations. */

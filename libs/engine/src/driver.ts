@@ -4,6 +4,7 @@ import {
   type Permission,
   type Platform,
   type Point,
+  type RawRequest,
   type Rect,
   type TextSize,
   ToolError,
@@ -14,7 +15,7 @@ import type { Element, Screen } from '#screen';
 export class DeviceFault extends ToolError {}
 
 /** Whether the phone has restarted, or may have, since its driver gave this `bootId`. */
-export function hasRestarted({ bootId }: Driver, earlier: string | undefined): boolean {
+export function hasRestarted({ bootId }: Pick<Driver, 'bootId'>, earlier: string | undefined): boolean {
   return earlier !== undefined && bootId !== undefined && bootId !== earlier;
 }
 
@@ -141,7 +142,13 @@ export interface Driver {
   /** Removes a picture that `addMedia` added by that name, if it is there. */
   removeMedia(name: string): Promise<void>;
 
+  /** Sends a request as it is, and gives the phone's answer as text. */
+  raw(request: RawRequest): Promise<string>;
+
   /** How an aspect stands now, as plain JSON that `restore` understands, even after the host has restarted. */
   save(aspect: Aspect): Promise<unknown>;
   restore(aspect: Aspect, saved: unknown): Promise<void>;
 }
+
+/** A driver that cannot put a finger down. Only `Hands.actOn` hands out one that can, behind the policy's gate. */
+export type Untouching = Omit<Driver, 'touch' | 'adjust'>;

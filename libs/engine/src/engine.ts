@@ -2,6 +2,7 @@ import {
   type CommandResult,
   type ErrorCode,
   errorResult,
+  type Oversight,
   parseArguments,
   type PlayOptions,
   type Script,
@@ -46,16 +47,13 @@ export class Engine {
   }
 
   /** A tool's failure is an answer like any other. Only a fault in Tapyard itself is thrown. */
-  async call(request: ToolCall, call: Call): Promise<CommandResult> {
-    const hands = new Hands(this.phone, this.filtered(call), 'call');
-    try {
-      return this.outgoing(await this.answer(hands, request));
-    } catch (error) {
-      if (!(error instanceof ToolError)) throw error;
-      const { text, ...failure } = errorResult(error.code, error.message);
-      const { lines, picture } = await this.changesAfter(error, hands);
-      return { ...this.outgoing({ lines: [text, ...lines], picture }), ...failure };
-    }
+  call(request: ToolCall, call: Call): Promise<CommandResult> {
+    return this.phone.gate.attend(request, call, (attended) => this.perform(request, attended));
+  }
+
+  /** Takes the farm's word on the policy and on any pause, also while a call or a script runs. */
+  oversee(oversight: Oversight): void {
+    this.phone.gate.oversee(oversight);
   }
 
   async replay(
@@ -64,6 +62,7 @@ export class Engine {
     onStep: (result: StepResult) => void,
     options?: PlayOptions,
   ): Promise<ScriptOutcome> {
+    this.phone.gate.beginReplay(call);
     const tell = (step: StepResult): void =>
       onStep({ ...step, title: this.redact(step.title), message: this.redact(step.message) });
     const outcome = await replay(this.phone, script, this.filtered(call), tell, options);
@@ -86,6 +85,18 @@ export class Engine {
   /** A call in a few words for the session's log, which never holds typed text. */
   summarise(request: ToolCall): string {
     return this.redact(stepTitle(request));
+  }
+
+  private async perform(request: ToolCall, call: Call): Promise<CommandResult> {
+    const hands = new Hands(this.phone, this.filtered(call), 'call');
+    try {
+      return this.outgoing(await this.answer(hands, request));
+    } catch (error) {
+      if (!(error instanceof ToolError)) throw error;
+      const { text, ...failure } = errorResult(error.code, error.message);
+      const { lines, picture } = await this.changesAfter(error, hands);
+      return { ...this.outgoing({ lines: [text, ...lines], picture }), ...failure };
+    }
   }
 
   private async answer(hands: Hands, { tool, args }: ToolCall): Promise<Answer> {

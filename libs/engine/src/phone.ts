@@ -3,7 +3,8 @@ import { RefBook, type Screen } from '#screen';
 import { LastAnswer } from './answering/last-answer.js';
 import { Secrets } from './answering/secrets.js';
 import type { Call } from './call.js';
-import type { Aspect, Driver } from './driver.js';
+import type { Aspect, Driver, Untouching } from './driver.js';
+import { Gate } from './policy/gate.js';
 import { Scope } from './scope.js';
 import { Eyes } from './seeing/eyes.js';
 import { CAP_MS, Settling } from './seeing/settling.js';
@@ -26,7 +27,8 @@ export interface EngineOptions {
 
 /** What the engine knows of one phone for the length of one lease. */
 export class Phone {
-  readonly driver: Driver;
+  readonly driver: Untouching;
+  readonly gate: Gate;
   readonly workspace: Workspace;
   readonly refs: RefBook;
   readonly trail = new ScrollTrail();
@@ -35,7 +37,7 @@ export class Phone {
   readonly stream: Stream;
   readonly eyes: Eyes;
   readonly settling: Settling;
-  readonly lastAnswer: LastAnswer;
+  private readonly lastAnswers: Record<'agent' | 'person', LastAnswer>;
 
   constructor({ driver, workspace, apps, leaseEnded, restarts = 0 }: EngineOptions) {
     this.driver = driver;
@@ -45,7 +47,14 @@ export class Phone {
     this.stream = new Stream(driver, leaseEnded);
     this.eyes = new Eyes(driver, this.stream, this);
     this.settling = new Settling(this.eyes, this.stream);
-    this.lastAnswer = new LastAnswer(this.stream, restarts * REFS_PER_ENGINE);
+    this.gate = new Gate(this, driver);
+    const nothingTold = (): LastAnswer => new LastAnswer(this.stream, restarts * REFS_PER_ENGINE);
+    this.lastAnswers = { agent: nothingTold(), person: nothingTold() };
+  }
+
+  /** What a person changes by hand is still news to the agent, and makes its positions stale. */
+  get lastAnswer(): LastAnswer {
+    return this.lastAnswers[this.gate.servesPerson ? 'person' : 'agent'];
   }
 
   /** Every screen passes through here before anything else reads it. */
@@ -81,16 +90,17 @@ export class Hands {
   }
 
   /** The one gate before anything is done to the phone. */
-  act<Result>(action: (driver: Driver) => Promise<Result>, capMs = CAP_MS): Promise<Result> {
+  act<Result>(action: (driver: Untouching) => Promise<Result>, capMs = CAP_MS): Promise<Result> {
     this.call.signal.throwIfAborted();
+    this.phone.gate.pass();
     this.phone.lastAnswer.isCurrent = false;
     return this.phone.settling.around(() => action(this.phone.driver), capMs);
   }
 
-  /** The gate for a touch or a key, which goes to whatever `screen` shows. */
+  /** The gate for a touch or a key, which goes to whatever `screen` shows. The policy judges each. */
   actOn<Result>(screen: Screen, action: (driver: Driver) => Promise<Result>): Promise<Result> {
     this.checkTouchable(screen);
-    return this.act(action);
+    return action(this.phone.gate.driverOn(this, screen));
   }
 
   checkTouchable(screen: Screen): void {

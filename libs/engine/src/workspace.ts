@@ -1,4 +1,4 @@
-import type { OpenedSecret, Rect, SecretRequest, Size, Upload } from '#contract';
+import type { ApprovalRequest, OpenedSecret, Rect, Ruling, SecretRequest, Size, Upload } from '#contract';
 import type { App, Aspect } from './driver.js';
 
 /** Something to do when the lease ends, so that the next one finds the phone as this one did. */
@@ -30,6 +30,10 @@ export interface Workspace {
   openSecret(request: SecretRequest, signal: AbortSignal): Promise<OpenedSecret>;
   /** Gives the phone's passcode to `attempt`. One that fails is never given again. @throws ToolError `locked` */
   tryPasscode(attempt: (digits: string) => Promise<boolean>, signal: AbortSignal): Promise<boolean>;
+  /** Asks a person, or finds that this has been asked. An approval that it reports is used up. */
+  askApproval(request: ApprovalRequest, signal: AbortSignal): Promise<Ruling>;
+  /** The same for a question that is open, as soon as it is answered or `seconds` have passed. */
+  awaitApproval(id: string, seconds: number, signal: AbortSignal): Promise<Ruling>;
   /** Whether the phone is someone's own, and must never be wiped. */
   isPersonal(): boolean;
   /** @throws ToolError `not_found` */

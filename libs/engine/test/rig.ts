@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { policySchema } from '#contract';
 import { attachAdbDaemon, attachBareWda, discoverIphones } from '#drivers';
 import { Engine } from '#engine';
 import { startVirtualAndroid, startVirtualIphone, startVirtualUsbmuxd } from '#virtual-phone';
@@ -38,8 +39,11 @@ const PATHS = {
 };
 export const PATH_NAMES = Object.keys(PATHS);
 
+/** The Lab's buttons say "Pay now" and "Delete", and specs fail on purpose. */
+const UNWATCHED = { confirmations: false, halts: false };
+
 /** An engine on a virtual phone, through the production driver. */
-export async function startRig({ apps, restarts, path = 'bare WDA', ...options } = {}) {
+export async function startRig({ policy = UNWATCHED, apps, restarts, path = 'bare WDA', ...options } = {}) {
   const dataDir = mkdtempSync(join(tmpdir(), 'tapyard-rig-'));
   const { virtual, device, others = [] } = await PATHS[path](options, dataDir);
   device.enrol?.({ mode: 'dedicated' });
@@ -59,6 +63,7 @@ export async function startRig({ apps, restarts, path = 'bare WDA', ...options }
     },
   };
   const engine = new Engine({ driver: device.driver, workspace, apps, restarts, leaseEnded: ended.signal });
+  engine.oversee({ policy: policySchema.parse(policy), policyRevision: 0, holdRevision: 0 });
   const { phone } = virtual;
 
   const call = (tool, args = {}, changes = {}) =>
@@ -72,6 +77,7 @@ export async function startRig({ apps, restarts, path = 'bare WDA', ...options }
   return {
     phone,
     engine,
+    workspace,
     pictures,
     call,
     say,

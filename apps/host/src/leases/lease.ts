@@ -54,22 +54,30 @@ export class Lease {
 
   /** A command that comes again is answered as before, and not done again. */
   command(command: Command, report: (progress: Progress) => void): Promise<CommandResult> {
+    this.oversee(command);
     const result = this.results.get(command.commandId) ?? this.perform(command, report);
     this.results.set(command.commandId, result);
     return result;
   }
 
-  async attempt({ attemptId, script, options, deadlineMs }: AttemptOrder): Promise<void> {
+  async attempt(order: AttemptOrder): Promise<void> {
+    this.oversee(order);
+    const { attemptId, script, options, deadlineMs, confirmationsGranted } = order;
     const { journal } = this.parts;
     const { leaseId } = this.grant;
     const startedAt = performance.now();
     let outcome: { verdict: Verdict; reason?: string };
     try {
-      outcome = await this.work(attemptId, deadlineMs, async (signal) => {
+      outcome = await this.work({ id: attemptId, deadlineMs }, async (signal) => {
         const onStep = (step: StepResult): void => {
           if (!signal.aborted) journal.record({ type: 'step', leaseId, attemptId, step });
         };
-        const played = await this.engine.replay(script, { signal, report: () => undefined }, onStep, options);
+        const played = await this.engine.replay(
+          script,
+          { signal, report: () => undefined, confirmationsGranted },
+          onStep,
+          options,
+        );
         signal.throwIfAborted();
         return played;
       });
@@ -84,6 +92,10 @@ export class Lease {
       ...outcome,
       durationMs: Math.round(performance.now() - startedAt),
     });
+  }
+
+  oversee({ oversight }: Pick<Command, 'oversight'>): void {
+    if (oversight) this.engine.oversee(oversight);
   }
 
   cancel(id: string): void {
@@ -102,11 +114,12 @@ export class Lease {
   private async perform(command: Command, report: (progress: Progress) => void): Promise<CommandResult> {
     const startedAt = performance.now();
     let hasBegun = false;
-    const result = await this.work(command.commandId, command.deadlineMs, async (signal) => {
+    const { commandId: id, deadlineMs, by } = command;
+    const result = await this.work({ id, deadlineMs, by }, async (signal) => {
       hasBegun = true;
-      const answer = await this.engine.call(command, { signal, report });
+      const answer = await this.engine.call(command, { signal, report, by });
       // An onlooker must not take the news from the session, nor an answer that no one waits for.
-      return command.args.peek === true || signal.aborted ? answer : this.withNews(answer);
+      return command.args.peek === true || by || signal.aborted ? answer : this.withNews(answer);
     }).catch((error: unknown): CommandResult => {
       const { code, message } = this.explain(error);
       if (hasBegun) return errorResult(code, `${message} ${MAY_HAVE_HAPPENED}`);
@@ -119,6 +132,7 @@ export class Lease {
         type: 'call',
         leaseId: this.grant.leaseId,
         tool: command.tool,
+        by,
         summary: this.engine.summarise(command),
         code: result.code,
         durationMs: Math.round(performance.now() - startedAt),
@@ -136,8 +150,7 @@ export class Lease {
 
   /** Runs `task` in its turn. Stopped work is answered at once, but keeps its turn until the phone is done with it. */
   private async work<Result>(
-    id: string,
-    deadlineMs: number,
+    { id, deadlineMs, by }: { id: string; deadlineMs: number; by?: string },
     task: (signal: AbortSignal) => Promise<Result>,
   ): Promise<Result> {
     const controller = new AbortController();
@@ -149,13 +162,16 @@ export class Lease {
     try {
       return await new Promise<Result>((resolve, reject) => {
         signal.addEventListener('abort', () => reject(signal.reason as Error));
-        const inTurn = this.parts.turns.take(async () => {
-          signal.throwIfAborted();
-          if (!this.isReadied) await this.parts.begin();
-          this.isReadied = true;
-          signal.throwIfAborted();
-          return task(signal);
-        });
+        const inTurn = this.parts.turns.take(
+          async () => {
+            signal.throwIfAborted();
+            if (!this.isReadied) await this.parts.begin();
+            this.isReadied = true;
+            signal.throwIfAborted();
+            return task(signal);
+          },
+          by === undefined ? 'usual' : 'first',
+        );
         inTurn.then(resolve, reject);
       });
     } finally {

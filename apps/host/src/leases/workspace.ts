@@ -3,6 +3,7 @@ import type { Workspace } from '#engine';
 import type { Ocr } from '#vision';
 import type { Journal } from '../journal/journal.js';
 import type { Uploads } from '../uploads/uploads.js';
+import type { Approvals } from './approvals.js';
 import type { UndoList } from './undo-list.js';
 import type { Vault } from './vault.js';
 
@@ -13,6 +14,7 @@ export interface HostServices {
   ocr: Ocr;
   uploads: Uploads;
   vault: Vault;
+  approvals: Approvals;
   savePicture(this: void, leaseId: string, jpeg: Buffer): Promise<string>;
   say(this: void, line: string): void;
   /** Tells whoever runs the host how to enrol a device. */
@@ -28,7 +30,7 @@ interface Holding {
 
 /** What one lease's engine may reach. */
 export function workspaceFor(leaseId: string, services: HostServices, holding: Holding): Workspace {
-  const { savePicture, ocr, uploads, vault } = services;
+  const { savePicture, ocr, uploads, vault, approvals } = services;
   const { undoList, noteSecret, isLive, isPersonal } = holding;
   return {
     savePicture: (jpeg) => savePicture(leaseId, jpeg),
@@ -39,6 +41,8 @@ export function workspaceFor(leaseId: string, services: HostServices, holding: H
     noteSecret,
     openSecret: (request, signal) => vault.open(leaseId, request, signal),
     tryPasscode: (attempt, signal) => vault.tryPasscode(leaseId, attempt, signal),
+    askApproval: (request, signal) => approvals.ask(leaseId, request, signal),
+    awaitApproval: (id, seconds, signal) => approvals.await(leaseId, id, seconds, signal),
     isPersonal,
     findUpload: (name, signal) => uploads.find(leaseId, name, signal),
     withFile: (upload, signal, use) => uploads.withFile(leaseId, upload, signal, use),

@@ -89,6 +89,7 @@ export class Link {
     });
     socket.on('attempt', (order, ack) => inOrder(() => ack(fleet.attempt(order))));
     socket.on('changed', () => this.register());
+    socket.on('oversee', (order, ack) => inOrder(() => ack(fleet.oversee(order))));
     socket.on('cancel', ({ id }) => inOrder(() => fleet.cancel(id)));
     socket.on('release', (lease, ack) => {
       void this.firstWelcome.then(async () => {

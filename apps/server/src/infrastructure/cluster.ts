@@ -7,7 +7,8 @@ import type { RedisFanOut } from './redis.js';
 import type { Settings } from './settings.js';
 
 /** What a change is announced for. `board` is any device, `queue` any request or lease; `everything` follows a gap. */
-export type Subject = 'session' | 'lease' | 'run' | 'host' | 'token' | 'board' | 'queue' | 'everything';
+export type Subject =
+  'session' | 'lease' | 'run' | 'host' | 'token' | 'policy' | 'approval' | 'board' | 'queue' | 'everything';
 type Channel = 'forward' | 'reply' | 'progress' | 'cancel' | 'drop-link';
 export type Topic = 'stopping' | Subject | `${Subject | Channel}:${string}`;
 

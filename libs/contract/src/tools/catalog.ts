@@ -48,6 +48,8 @@ const declared = [
   device.clipboard,
   device.media,
   device.typeSecret,
+  device.raw,
+  device.viewer,
 ] as const;
 
 export type ToolName = (typeof declared)[number]['name'];

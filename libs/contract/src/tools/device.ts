@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { fields, nameSchema } from '../fields.js';
 import { LIMITS } from '../limits.js';
+import { rawRequestShape } from '../raw-request.js';
 import { targetSchema } from '../target.js';
 import { uploadNameSchema } from '../upload.js';
 import { accountFieldSchema } from '../vault.js';
@@ -152,4 +153,26 @@ export const typeSecret = declareTool({
     ...touchOptions,
   }).refine(({ name, field }) => name ?? field, 'give name, or field for an account'),
   extraSeconds: () => 90,
+});
+
+export const raw = declareTool({
+  name: 'raw',
+  set: 'device',
+  effect: 'act',
+  description:
+    'Only if the policy allows it: run a shell command on Android, or send method, path and body to ' +
+    'WebDriverAgent (/session/wda/screen is in its session).',
+  input: fields(rawRequestShape).refine(
+    ({ command, ...request }) => (command === undefined ? request.path : Object.keys(request).length === 0),
+    'give command, or else path',
+  ),
+});
+
+export const viewer = declareTool({
+  name: 'viewer',
+  set: 'device',
+  effect: 'read',
+  runsOn: 'server',
+  description: 'A link for your user, who signs in to watch this session, answer approvals or take over.',
+  input: fields({}),
 });

@@ -1,5 +1,6 @@
 import type { ToolName } from '#contract';
 import { answerLook } from '../answering/answer.js';
+import { ruled } from '../policy/dry-run.js';
 import { alert } from './alert.js';
 import { apps, closeApp, openApp, openUrl } from './apps.js';
 import { back } from './back.js';
@@ -8,6 +9,7 @@ import { clipboard } from './device/clipboard.js';
 import { location } from './device/location.js';
 import { media } from './device/media.js';
 import { network } from './device/network.js';
+import { raw } from './device/raw.js';
 import { deviceStatus, notifications, unlock } from './device/status.js';
 import { typeSecret } from './device/type-secret.js';
 import type { Handler } from './handler.js';
@@ -19,10 +21,10 @@ import { longPress, tap, toggle } from './tap.js';
 import { typeText } from './type-text.js';
 import { wait, waitFor } from './wait.js';
 
-/** The tools that can be a step. `run` is made of these, and `tools` runs on the server. */
-export type StepTool = Exclude<ToolName, 'run' | 'tools'>;
+/** The tools that can be a step. `run` is made of these, and `tools` and `viewer` run on the server. */
+export type StepTool = Exclude<ToolName, 'run' | 'tools' | 'viewer'>;
 
-export const HANDLERS: { [Name in StepTool]: Handler<Name> } = {
+export const HANDLERS = ruled<{ [Name in StepTool]: Handler<Name> }>({
   look: answerLook,
   tap,
   long_press: longPress,
@@ -53,4 +55,5 @@ export const HANDLERS: { [Name in StepTool]: Handler<Name> } = {
   clipboard,
   media,
   type_secret: typeSecret,
-};
+  raw,
+});
