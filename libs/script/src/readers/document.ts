@@ -15,6 +15,11 @@ export interface Located {
   children?: Map<PropertyKey, Located>;
 }
 
+export interface Document extends Located {
+  /** A Maestro flow is two YAML documents: its header, and then these. */
+  commands?: Located;
+}
+
 export const MAX_DEPTH = 32;
 export const TOO_DEEP = `This is nested more than ${MAX_DEPTH} levels deep, which no script needs.`;
 

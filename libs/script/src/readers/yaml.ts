@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import type * as Yaml from 'yaml';
 import { RELATIONS } from '#contract';
 import {
+  type Document,
   type Located,
   locatedList,
   locatedObject,
@@ -19,7 +20,9 @@ const MAX_REPEATED = { values: 100_000, characters: 4_000_000 };
 const TEXT_KEYS = new Set<string>([
   ...['text', 'id', 'label', 'target', ...RELATIONS],
   ...['name', 'app', 'as', 'region', 'arguments', 'env'],
+  ...['tags', 'variables', 'with', 'checkpoint', 'title', 'shows', 'pattern'],
 ]);
+const MAPS_OF_TEXTS = ['env', 'variables', 'with'];
 
 const SYNTAX_ADVICE: Partial<Record<Yaml.ErrorCode, string>> = {
   TAB_AS_INDENT: 'Indent with spaces.',
@@ -40,9 +43,11 @@ class YamlReader {
   private readonly repeated = { values: 0, characters: 0 };
   private aliasLine?: number;
 
+  private isFlow = false;
+
   constructor(private readonly problems: Problem[]) {}
 
-  read(text: string): Located {
+  read(text: string): Document {
     // The core schema keeps `on` a word and `y` a key even under %YAML 1.1. Twin keys are found in linear time below.
     const options = { lineCounter: this.lines, schema: 'core', uniqueKeys: false, prettyErrors: false };
     const documents = [...this.yaml.parseAllDocuments(text, options)];
@@ -52,14 +57,15 @@ class YamlReader {
       const line = this.lines.linePos(Math.min(fault.pos[0], text.trimEnd().length)).line;
       throw new UnreadableFile(line, fault.code === 'RESOURCE_EXHAUSTION' ? TOO_DEEP : message.trim());
     }
-    const [first, second] = documents
+    const [first, second, third] = documents
       .map((document) => document.contents)
       .filter((contents) => !this.yaml.isScalar(contents) || contents.value !== null);
-    const isMaestroHeader = this.yaml.isMap(first) && first.has('appId');
-    if (second && !isMaestroHeader) {
-      throw new UnreadableFile(this.lineOf(second), 'A second YAML document starts here. Keep one script to a file.');
+    this.isFlow = this.yaml.isMap(first) && !first.has('steps') && this.yaml.isSeq(second);
+    const extra = this.isFlow ? third : second;
+    if (extra) {
+      throw new UnreadableFile(this.lineOf(extra), 'Another YAML document starts here. Keep one script to a file.');
     }
-    return this.convert(first, '', 1);
+    return { ...this.convert(first, '', 1), commands: this.isFlow ? this.convert(second, '', 1) : undefined };
   }
 
   private lineOf(node: Yaml.Node): number {
@@ -117,7 +123,7 @@ class YamlReader {
         );
       }
       const key = pair.key.source ?? '';
-      const child = this.convert(pair.value, parentKey === 'env' ? parentKey : key, depth + 1);
+      const child = this.convert(pair.value, MAPS_OF_TEXTS.includes(parentKey) ? parentKey : key, depth + 1);
       const line = this.lineOf(pair.key);
       if (key !== '<<') entries.push([key, { ...child, line }]);
       else this.merge(child, line, merged);
@@ -138,7 +144,10 @@ class YamlReader {
 
   private scalarValue(scalar: Yaml.Scalar, key: string): unknown {
     const { value, source = '', comment } = scalar;
-    if (scalar.type !== 'PLAIN' || value === null || !(TEXT_KEYS.has(key) || key === 'value')) return value;
+    if (scalar.type !== 'PLAIN' || value === null) return value;
+    // A flow's commands take a text wherever they take a number or a flag.
+    if (this.isFlow) return JSON.stringify(value) === source ? value : source;
+    if (!(TEXT_KEYS.has(key) || key === 'value')) return value;
     if (/^\d/.test(comment ?? '')) {
       const message = `${key}: YAML takes " #" for the start of a comment. Put the whole text in quotes.`;
       this.problems.push({ line: this.lineOf(scalar), message });
@@ -150,6 +159,6 @@ class YamlReader {
 }
 
 /** @throws UnreadableFile */
-export function readYaml(text: string, problems: Problem[]): Located {
+export function readYaml(text: string, problems: Problem[]): Document {
   return new YamlReader(problems).read(text);
 }
