@@ -17,6 +17,7 @@ export const sessionRequestSchema = fields({
   wait: z.number().min(0).max(LIMITS.longPollSeconds).default(0),
   /** The same caller asking again by this name gets the same live session. */
   name: nameSchema.optional(),
+  priority: prioritySchema.optional(),
   /** The only apps that the session may see and touch. */
   apps: appListSchema.optional(),
 }).refine((request) => countGiven(request, ['device', 'devices']) < 2, 'give device or devices, not both');
@@ -28,21 +29,50 @@ export const extensionSchema = fields({ minutes: z.number().min(1).max(240).defa
 export const sessionSchema = z.object({
   id: z.string(),
   name: z.string().optional(),
+  owner: z.object({ id: z.string(), name: z.string() }),
+  /** Set for a session that a run holds. Nobody drives one of those. */
+  runId: z.string().optional(),
+  priority: z.int(),
+  /** What it asked for. */
+  selectors: z.array(deviceSelectorSchema),
   state: z.enum(['queued', 'active', 'ended', 'expired']),
   /** Why it waits, or why it is over. */
   reason: z.string().optional(),
   /** While queued: 1 is next. */
   position: z.int().optional(),
   devices: z.array(
-    deviceSchema.pick({ id: true, name: true, platform: true, kind: true, model: true, osVersion: true }),
+    deviceSchema.pick({ id: true, name: true, platform: true, kind: true, model: true, osVersion: true, tags: true }),
   ),
   apps: z.array(z.string()).optional(),
   mcpUrl: z.string(),
   createdAt: z.iso.datetime(),
-  /** When it ends unless it is used or extended. */
+  startedAt: z.iso.datetime().optional(),
+  endedAt: z.iso.datetime().optional(),
+  /** When it ends unless it is used or extended or, while queued, asked after. */
   expiresAt: z.iso.datetime().optional(),
 });
 export type Session = z.infer<typeof sessionSchema>;
+
+const pageSizeSchema = z.coerce.number().int().min(1).max(LIMITS.sessionsPage).default(200);
+
+/** `GET /api/v1/sessions`. Live ones come oldest first, and those that are over newest first. */
+export const sessionQuerySchema = fields({
+  state: z.enum(['live', 'queued', 'active', 'over']).default('live'),
+  /** Only those that the caller can drive. */
+  mine: z.stringbool().default(false),
+  limit: pageSizeSchema,
+  /** The `next` of the page before. */
+  after: z.coerce.number().int().min(0).optional(),
+});
+export type SessionQuery = z.output<typeof sessionQuerySchema>;
+
+export const sessionPageSchema = z.object({ items: z.array(sessionSchema), next: z.int().optional() });
+export type SessionPage = z.infer<typeof sessionPageSchema>;
+
+/** `GET /api/v1/queue`: the first of the project's waiting sessions, in the order of their turns. */
+export const queueQuerySchema = fields({ limit: pageSizeSchema });
+export const queueSchema = z.object({ items: z.array(sessionSchema), total: z.int() });
+export type Queue = z.infer<typeof queueSchema>;
 
 /** Only the answer to `POST /api/v1/sessions` carries a token. */
 export const openedSessionSchema = sessionSchema.extend({ token: z.string() });

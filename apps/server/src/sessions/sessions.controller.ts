@@ -1,10 +1,12 @@
 import { Body, Controller, Delete, Get, HttpCode, Param, Post, Query } from '@nestjs/common';
 import { z } from 'zod';
-import type { Listing, LoggedCall, OpenedSession, Session, ToolResult } from '#contract';
+import type { Listing, LoggedCall, OpenedSession, Session, SessionPage, SessionQuery, ToolResult } from '#contract';
 import {
   extensionSchema,
   loggedCallSchema,
   openedSessionSchema,
+  sessionPageSchema,
+  sessionQuerySchema,
   sessionRequestSchema,
   sessionSchema,
   toolResultSchema,
@@ -12,15 +14,17 @@ import {
 import { Allow, Caller, type Principal } from '../auth/principal.js';
 import { Authority, Departure, Described, listingOf } from '../http/decorators.js';
 import { waitSchema } from '../http/schema.pipe.js';
-import { Settings } from '../infrastructure/settings.js';
 import { CallLog } from './calls/call-log.js';
 import { ToolCalls } from './calls/tool-calls.js';
-import { type ParsedSessionRequest, SessionsService, type SessionView } from './sessions.service.js';
+import { SessionLists } from './session-lists.js';
+import { SessionPresenter } from './session-presenter.js';
+import { type ParsedSessionRequest, SessionsService } from './sessions.service.js';
 
 @Controller('api/v1/sessions')
 export class SessionsController {
   constructor(
-    private readonly settings: Settings,
+    private readonly presenter: SessionPresenter,
+    private readonly lists: SessionLists,
     private readonly sessions: SessionsService,
     private readonly calls: ToolCalls,
     private readonly callLog: CallLog,
@@ -35,19 +39,24 @@ export class SessionsController {
     @Departure() signal: AbortSignal,
     @Authority() authority: string,
   ): Promise<OpenedSession> {
-    const session = await this.sessions.open(caller, request, { seconds: request.wait, signal });
-    return { ...this.linked(session, authority), token: await this.sessions.issueToken(caller, session.id) };
+    const [session, token] = await this.sessions.openWithToken(caller, request, { seconds: request.wait, signal });
+    return { ...(await this.presenter.one(session, authority)), token };
   }
 
   @Get()
-  @Allow('use')
-  @Described({ summary: 'List your live sessions.', answer: listingOf(sessionSchema) })
-  async listSessions(@Caller() caller: Principal, @Authority() authority: string): Promise<Listing<Session>> {
-    return { items: (await this.sessions.list(caller)).map((session) => this.linked(session, authority)) };
+  @Allow('view')
+  @Described({ summary: "List the project's sessions.", answer: sessionPageSchema })
+  async listSessions(
+    @Caller() caller: Principal,
+    @Query({ schema: sessionQuerySchema }) query: SessionQuery,
+    @Authority() authority: string,
+  ): Promise<SessionPage> {
+    const { items, next } = await this.lists.page(caller, query);
+    return { items: await this.presenter.all(items, authority), next };
   }
 
   @Get(':id')
-  @Allow('use', 'session')
+  @Allow('view', 'session')
   @Described({ summary: 'Read a session, waiting while it is queued.', answer: sessionSchema })
   async getSession(
     @Caller() caller: Principal,
@@ -56,18 +65,18 @@ export class SessionsController {
     @Departure() signal: AbortSignal,
     @Authority() authority: string,
   ): Promise<Session> {
-    return this.linked(await this.sessions.get(caller, id, { seconds, signal }), authority);
+    return this.presenter.one(await this.sessions.get(caller, id, { seconds, signal }), authority);
   }
 
   @Delete(':id')
-  @Allow('use', 'session')
-  @Described({ summary: 'End a session.', answer: sessionSchema })
+  @Allow('use', 'admin', 'session')
+  @Described({ summary: 'End a session, or cancel one that is queued.', answer: sessionSchema })
   async endSession(
     @Caller() caller: Principal,
     @Param('id') id: string,
     @Authority() authority: string,
   ): Promise<Session> {
-    return this.linked(await this.sessions.end(caller, id), authority);
+    return this.presenter.one(await this.sessions.end(caller, id), authority);
   }
 
   @Post(':id/extend')
@@ -80,11 +89,11 @@ export class SessionsController {
     @Body({ schema: extensionSchema }) { minutes }: { minutes: number },
     @Authority() authority: string,
   ): Promise<Session> {
-    return this.linked(await this.sessions.extend(caller, id, minutes), authority);
+    return this.presenter.one(await this.sessions.extend(caller, id, minutes), authority);
   }
 
   @Get(':id/log')
-  @Allow('use', 'session')
+  @Allow('view', 'session')
   @Described({ summary: "List a session's calls.", answer: listingOf(loggedCallSchema) })
   async getLog(@Caller() caller: Principal, @Param('id') id: string): Promise<Listing<LoggedCall>> {
     return { items: await this.callLog.of(caller, id) };
@@ -104,9 +113,5 @@ export class SessionsController {
     @Authority() authority: string,
   ): Promise<ToolResult> {
     return this.calls.call({ caller, authority, sessionId, device, signal }, tool, args);
-  }
-
-  private linked(session: SessionView, authority: string): Session {
-    return { ...session, mcpUrl: `${this.settings.originFor(authority)}/mcp/sessions/${session.id}` };
   }
 }

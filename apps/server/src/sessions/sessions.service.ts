@@ -1,21 +1,23 @@
 import { Injectable } from '@nestjs/common';
 import type { z } from 'zod';
-import type { Session, sessionRequestSchema } from '#contract';
+import type { sessionRequestSchema } from '#contract';
 import type { Principal } from '../auth/principal.js';
 import { Tokens } from '../auth/tokens.js';
 import { ApiError } from '../http/api-error.js';
 import { Cluster } from '../infrastructure/cluster.js';
 import { Database } from '../infrastructure/database/database.js';
 import { newId } from '../infrastructure/ids.js';
+import { Log } from '../infrastructure/log.js';
 import { Settings } from '../infrastructure/settings.js';
 import { fromNow } from '../infrastructure/timing.js';
 import { refuseIfOther } from './named-requests.js';
 import { Activity } from './scheduling/activity.js';
 import { Releases } from './scheduling/releases.js';
 import { Scheduler } from './scheduling/scheduler.js';
-import { ownedBy, type SessionRow, SessionStore, WITH_LEASES } from './session-store.js';
+import { mayDrive, ownedBy, type SessionRow, SessionStore, WITH_LEASES } from './session-store.js';
+import { type SessionView, viewOf } from './session-view.js';
 
-export type SessionView = Omit<Session, 'mcpUrl'>;
+export type { SessionView };
 export type ParsedSessionRequest = z.output<typeof sessionRequestSchema>;
 
 export interface Waiting {
@@ -28,7 +30,6 @@ export const SESSION_ID_PATTERN = /^s-[a-z\d]{10}$/;
 
 /** Even a caller who would not wait is better served by "active" in a moment than by "queued" for a free phone. */
 const HAND_OVER_MS = 2000;
-const BEING_HANDED_OVER = { position: 1, reason: 'A free phone is being handed over.' };
 
 @Injectable()
 export class SessionsService {
@@ -41,6 +42,7 @@ export class SessionsService {
     private readonly scheduler: Scheduler,
     private readonly releases: Releases,
     private readonly activity: Activity,
+    private readonly log: Log,
   ) {}
 
   /** `nameIfNone` is given to a session whose caller named none, to ask again by. */
@@ -51,18 +53,24 @@ export class SessionsService {
     nameIfNone?: string,
   ): Promise<SessionView> {
     const id = await this.findOrQueue(caller, { ...request, name: request.name ?? nameIfNone });
-    const session = await this.waitFor(caller, id, waiting);
-    if (waiting.signal.aborted && !request.name) {
-      // Nobody knows of it, so it would hold a phone until it expired.
-      await this.releases.end({ id }, 'ended', 'Its caller left before the answer.');
-    }
-    return session;
+    return this.answer(caller, id, request, waiting);
   }
 
-  issueToken({ subject, projectId }: Principal, sessionId: string): Promise<string> {
-    return this.tokens.issue({ subject, projectId, sessionId, rights: ['session'] });
+  /** The token is made while the session waits, so that a granted phone does not wait for it. */
+  async openWithToken(
+    caller: Principal,
+    request: Omit<ParsedSessionRequest, 'wait'>,
+    waiting: Waiting,
+  ): Promise<[SessionView, string]> {
+    const { subject, projectId, tokenHash: parentHash } = caller;
+    const sessionId = await this.findOrQueue(caller, request);
+    return Promise.all([
+      this.answer(caller, sessionId, request, waiting),
+      this.tokens.issue({ subject, projectId, sessionId, parentHash, rights: ['session'] }),
+    ]);
   }
 
+  /** The caller's own live sessions. */
   async list(caller: Principal): Promise<SessionView[]> {
     const rows = await this.database.session.findMany({
       where: { ...ownedBy(caller), endedAt: null },
@@ -76,17 +84,24 @@ export class SessionsService {
     return (await this.database.session.findFirst({ where: { ...ownedBy(caller), name, endedAt: null } }))?.id;
   }
 
-  /** Asking after a queued session keeps it alive. Only use keeps an active one. */
+  /** Its owner's asking after a queued session keeps it alive. Only use keeps an active one. */
   async get(caller: Principal, id: string, waiting: Waiting): Promise<SessionView> {
-    const row = await this.store.fresh(caller, id);
-    if (row.state !== 'queued') return row.claimed ? this.view(row) : this.claim(caller, id);
-    return this.waitFor(caller, id, waiting);
+    const row = await this.store.readable(caller, id);
+    if (!mayDrive(caller, row)) return this.whenGranted(() => this.store.readable(caller, id), id, waiting);
+    if (row.state === 'queued') return this.waitFor(caller, id, waiting);
+    return this.view(await this.claimed(caller, row));
   }
 
+  /** Gives back its phones or, if it is queued, cancels it. */
   async end(caller: Principal, id: string): Promise<SessionView> {
-    await this.store.cached(caller, id);
-    await this.releases.end({ id }, 'ended', 'It was ended by its owner.');
-    return this.view(await this.store.fresh(caller, id));
+    const session = await this.store.cached(caller, id).catch(() => this.store.readable(caller, id));
+    const isOwner = session.owner === caller.subject;
+    if (!isOwner && !caller.rights.includes('admin')) {
+      throw new ApiError(403, 'forbidden', "Only its owner, or an admin of the project, may end another's session.");
+    }
+    const verb = session.state === 'queued' ? 'cancelled' : 'ended';
+    await this.releases.endOne(session, `It was ${verb} by ${isOwner ? 'its owner' : `the admin ${caller.name}`}.`);
+    return this.view(await this.store.readable(caller, id));
   }
 
   /** Neither clock ends it sooner than `minutes` from now. */
@@ -98,81 +113,78 @@ export class SessionsService {
       SET "endsAt" = greatest("endsAt", ${until}), "idleAt" = greatest("idleAt", ${until})
       WHERE id = ${id} AND state = 'active'`;
     this.cluster.announce('session', id);
-    const row = await this.store.fresh(caller, id);
+    const row = await this.store.readable(caller, id);
     if (row.state === 'queued') throw new ApiError(409, 'busy', 'The session is still queued. Extend it once active.');
     if (row.state !== 'active') throw new ApiError(409, 'session_ended', `${row.reason} Start a new session.`);
     return this.view(row);
   }
 
   async view(row: SessionRow): Promise<SessionView> {
-    const { id, state, idleAt, endsAt } = row;
-    const leases = state === 'queued' ? [] : row.leases;
-    const isLimited = leases.length > 0 && leases.every((lease) => lease.apps.length > 0);
-    const apps = isLimited ? [...new Set(leases.flatMap((lease) => lease.apps))] : row.apps;
-    return {
-      id,
-      name: row.name ?? undefined,
-      state,
-      reason: row.reason ?? undefined,
-      ...(state === 'queued' && ((await this.scheduler.standingOf(id)) ?? BEING_HANDED_OVER)),
-      devices: leases.map(({ device: { id, name, platform, kind, model, osVersion } }) => {
-        return { id, name, platform, kind, model: model ?? undefined, osVersion: osVersion ?? undefined };
-      }),
-      apps: apps.length > 0 ? apps : undefined,
-      createdAt: row.createdAt.toISOString(),
-      expiresAt: row.endedAt || !idleAt ? undefined : (endsAt && endsAt < idleAt ? endsAt : idleAt).toISOString(),
-    };
+    return viewOf(row, row.state === 'queued' ? await this.scheduler.standingOf(row.id) : undefined);
   }
 
   private async findOrQueue(caller: Principal, request: Omit<ParsedSessionRequest, 'wait'>): Promise<string> {
-    const { name, device = {}, devices: selectors = [device], apps = [] } = request;
+    const { name, device = {}, devices: selectors = [device], apps = [], priority = 0 } = request;
     const known = name && (await this.idOfLive(caller, name));
     if (known) {
       refuseIfOther(await this.store.cached(caller, known), request);
       return known;
     }
 
-    await this.scheduler.refuseIfHopeless({ owner: caller.subject, selectors, apps });
+    await this.scheduler.refuseIfHopeless({ ...ownedBy(caller), selectors, apps, priority });
     const id = newId('s', 10);
     const { count } = await this.database.session.createMany({
-      data: { id, ...ownedBy(caller), name, selectors, apps, idleAt: fromNow(this.settings.clocks.queueMs) },
+      data: { id, ...ownedBy(caller), name, selectors, apps, priority, idleAt: fromNow(this.settings.clocks.queueMs) },
       skipDuplicates: true,
     });
     // Another request took the name meanwhile.
     if (count === 0) return this.findOrQueue(caller, request);
+    this.activity.noteNew(id);
     this.scheduler.announceRequest();
     return id;
   }
 
-  private async waitFor(caller: Principal, id: string, waiting: Waiting): Promise<SessionView> {
-    const session = await this.activity.during(id, () => this.whenGranted(caller, id, waiting));
-    return session.state === 'active' && !waiting.signal.aborted ? this.claim(caller, id) : session;
+  private async answer(caller: Principal, id: string, asked: { name?: string }, waiting: Waiting): Promise<SessionView> {
+    const session = await this.waitFor(caller, id, waiting);
+    if (waiting.signal.aborted && !asked.name) {
+      // Nobody knows of it, so it would hold a phone until it expired.
+      await this.releases.end({ id }, 'ended', 'Its caller left before the answer.');
+    }
+    return session;
   }
 
-  private async claim(caller: Principal, id: string): Promise<SessionView> {
-    await this.activity.claim(await this.store.cached(caller, id));
-    return this.view(await this.store.cached(caller, id));
+  private waitFor(caller: Principal, id: string, waiting: Waiting): Promise<SessionView> {
+    const read = async (): Promise<SessionRow> => {
+      const row = await this.store.cached(caller, id);
+      return waiting.signal.aborted ? row : this.claimed(caller, row);
+    };
+    return this.activity.during(id, () => this.whenGranted(read, id, waiting));
   }
 
-  private async whenGranted(caller: Principal, id: string, waiting: Waiting): Promise<SessionView> {
-    const due = Date.now() + waiting.seconds * 1000;
-    const isWaitingInLine = ({ state, reason }: SessionView): boolean =>
-      state === 'queued' && reason !== BEING_HANDED_OVER.reason;
-    const watch = (waitMs: number, until: (session: SessionView) => boolean): Promise<SessionView> =>
-      this.cluster.watch({
-        topics: ['board'],
-        waitMs,
-        signal: waiting.signal,
-        until,
-        read: async () => {
-          const session = await this.view(await this.store.cached(caller, id));
-          if (isWaitingInLine(session)) waiting.onQueued?.(session);
-          return session;
-        },
-      });
+  private async claimed(caller: Principal, row: SessionRow): Promise<SessionRow> {
+    if (row.state !== 'active' || row.claimed) return row;
+    await this.activity.claim(row);
+    return this.store.cached(caller, row.id);
+  }
 
-    const session = await watch(HAND_OVER_MS, (session) => session.state !== 'queued' || isWaitingInLine(session));
-    if (session.state !== 'queued' || Date.now() >= due) return session;
-    return watch(due - Date.now(), ({ state }) => state !== 'queued');
+  /** Only news of this one session wakes its caller, however many wait. */
+  private async whenGranted(read: () => Promise<SessionRow>, id: string, waiting: Waiting): Promise<SessionView> {
+    const { signal, onQueued } = waiting;
+    let isWaiting = true;
+    const tell = async (row: SessionRow): Promise<void> => {
+      const standing = await this.scheduler.standingOf(id);
+      if (standing && isWaiting) onQueued?.(viewOf(row, standing));
+    };
+    const until = (row: SessionRow): boolean => {
+      if (row.state === 'queued' && onQueued) this.log.background('telling a place in the queue', tell(row));
+      return row.state !== 'queued';
+    };
+    const watch = (waitMs: number): Promise<SessionRow> =>
+      this.cluster.watch({ topics: [`session:${id}`], waitMs, signal, read, until });
+
+    const row = await watch(waiting.seconds * 1000).finally(() => (isWaiting = false));
+    if (row.state !== 'queued' || signal.aborted) return viewOf(row);
+    const standing = await this.scheduler.standingOf(id);
+    return standing ? viewOf(row, standing) : this.view(await watch(HAND_OVER_MS));
   }
 }

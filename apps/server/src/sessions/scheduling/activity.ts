@@ -40,6 +40,16 @@ export class Activity implements OnModuleDestroy {
     this.cluster.announce('session', id);
   }
 
+  /** Whether a caller is waiting for it, or calling a tool on it, through this copy. */
+  isInUse(sessionId: string): boolean {
+    return (this.uses.get(sessionId)?.open ?? 0) > 0;
+  }
+
+  /** Its clock has only just been set, so its first use need not wind it. */
+  noteNew(sessionId: string): void {
+    this.uses.set(sessionId, { open: 0, isStored: true });
+  }
+
   /** The session is not idle while `work` runs. */
   async during<Result>(sessionId: string, work: () => Promise<Result>): Promise<Result> {
     const use = this.uses.get(sessionId) ?? { open: 0, isStored: false };
@@ -62,13 +72,15 @@ export class Activity implements OnModuleDestroy {
     if (this.uses.size > 0) this.store([...this.uses.keys()]);
   }
 
+  /** A row that is being granted or ended is skipped: waiting for it, with others in hand, could deadlock. */
   private store(ids: string[]): void {
     const { idleMs, queueMs } = this.settings.clocks;
     const winding = this.database.$executeRaw`
       UPDATE "Session"
       SET "idleAt" = greatest("idleAt", CASE state WHEN 'queued' THEN ${fromNow(queueMs)}::timestamp
                                                    ELSE ${fromNow(idleMs)}::timestamp END)
-      WHERE id = ANY(${ids}) AND "endedAt" IS NULL AND (state = 'queued' OR claimed)`;
+      WHERE id IN (SELECT id FROM "Session" WHERE id = ANY(${ids}) AND "endedAt" IS NULL AND (state = 'queued' OR claimed)
+                   FOR NO KEY UPDATE SKIP LOCKED)`;
     this.log.background('noting that sessions are in use', winding);
   }
 }

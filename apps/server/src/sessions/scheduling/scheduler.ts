@@ -1,143 +1,113 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
-import { deviceView, readDevices } from '../../fleet/device-rows.js';
-import { ApiError } from '../../http/api-error.js';
+import type { Device } from '#contract';
 import { Cluster } from '../../infrastructure/cluster.js';
-import { Database, type Transaction } from '../../infrastructure/database/database.js';
-import { newId } from '../../infrastructure/ids.js';
+import { Database } from '../../infrastructure/database/database.js';
 import { Jobs } from '../../infrastructure/jobs.js';
 import { Log } from '../../infrastructure/log.js';
-import { Settings } from '../../infrastructure/settings.js';
-import { coalesced, fromNow } from '../../infrastructure/timing.js';
-import { type HeldLease, SessionStore } from '../session-store.js';
-import { whyNever, whyWaiting } from './explanations.js';
-import {
-  type Candidate,
-  type Claim,
-  couldEverServe,
-  hasRealPhone,
-  leaseApps,
-  match,
-  optionsFor,
-  type Plan,
-  type Request,
-} from './matcher.js';
+import type { HeldLease } from '../session-store.js';
+import { BoardReader } from './board-reader.js';
+import { devicesFor } from './explanations.js';
+import { Granter } from './granter.js';
+import { wouldLose } from './matcher.js';
+import { refusalOf } from './refusals.js';
+import type { Claim } from './rules.js';
+import { type Standing, Survey } from './survey.js';
 
-interface QueuedSession extends Request {
-  projectId: string;
-  runId: string | null;
-}
+/** An announcement may be lost, so no survey is trusted for longer. */
+const SURVEY_KEPT_MS = 1000;
+/** The pause between two surveys grows with the queue, so that asking after it leaves time for serving it. */
+const PAUSE_MS_PER_REQUEST = 0.02;
 
-export interface Standing {
-  position: number;
-  reason: string;
-}
-
-/** Many callers wait at once, and they share one reading of the board for this long unless it changes. */
-const PLAN_KEPT_MS = 1000;
-
-async function readCandidates(tx: Transaction): Promise<Candidate[]> {
-  return (await readDevices(tx)).map((row) => ({ ...deviceView(row), owner: row.owner }));
-}
-
-/** The queue is in order of priority, then arrival. */
-export async function readPlan(tx: Transaction): Promise<Plan & { queue: QueuedSession[] }> {
-  const queue = await tx.$queryRaw<QueuedSession[]>`
-    SELECT id, owner, selectors, apps, avoid, priority, "projectId", "runId" FROM "Session"
-    WHERE state = 'queued' ORDER BY priority DESC, ticket`;
-  return { ...match(queue.length > 0 ? await readCandidates(tx) : [], queue), queue };
-}
-
-/** Runs the matcher on the rows. */
+/** Answers every question about the queue from a survey that all who ask share. None of them takes the board's lock. */
 @Injectable()
 export class Scheduler implements OnModuleInit {
-  readonly grantWhatIsFree = coalesced(() => this.grant());
-  private kept?: { plan: Promise<Plan>; readAt: number };
+  private queueVersion = 0;
+  private latest?: { survey: Survey; queueVersion: number; fleetVersion: number };
+  private next?: Promise<Survey>;
+  private rested: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly database: Database,
-    private readonly settings: Settings,
     private readonly cluster: Cluster,
     private readonly jobs: Jobs,
-    private readonly store: SessionStore,
+    private readonly reader: BoardReader,
+    private readonly granter: Granter,
     private readonly log: Log,
   ) {}
 
   onModuleInit(): void {
-    this.jobs.handle('match', this.grantWhatIsFree);
-    this.cluster.subscribe('board', () => (this.kept = undefined));
+    // Not awaited: a flood of requests would otherwise fill every worker with jobs that wait for the same survey.
+    this.jobs.handle('match', () => Promise.resolve(this.log.background('matching', this.surveyAnew())));
+    for (const topic of ['queue', 'session', 'lease'] as const) {
+      this.cluster.subscribe(topic, () => (this.queueVersion += 1));
+    }
   }
 
+  /** Refuses a claim that could never be served, that is over its project's quota, or for which the queue has no room. */
   async refuseIfHopeless(claim: Claim): Promise<void> {
-    const devices = await readCandidates(this.database);
-    if (!couldEverServe(claim, devices)) throw new ApiError(422, 'no_such_device', whyNever(claim, devices));
+    if (!refusalOf((await this.recentSurvey()).board, claim)) return;
+    // The phone may have joined through another copy a moment ago.
+    this.reader.forgetFleet();
+    const refusal = refusalOf((await this.surveyAnew()).board, claim);
+    if (refusal) throw refusal;
   }
 
-  /** The enrolled devices that could ever serve one of a claim's selectors, whatever their state now. */
-  async devicesFor(claim: Claim): Promise<Candidate[]> {
-    const devices = await readCandidates(this.database);
-    const options = optionsFor(claim, devices, hasRealPhone(devices));
-    return devices.filter((device) => options.some((fitting) => fitting.has(device)));
+  /** The enrolled devices that could ever serve one of a claim's selectors, each in the state it has between leases. */
+  async devicesFor(claim: Claim): Promise<Device[]> {
+    return devicesFor((await this.recentSurvey()).board, claim);
   }
 
-  /** Whether a run should give its phone up between scripts, for a request that would be served before its next. */
-  async hasBetterClaim(lease: Pick<HeldLease, 'sessionId' | 'deviceId'>): Promise<boolean> {
-    const holder = await this.database.session.findUniqueOrThrow({ where: { id: lease.sessionId } });
-    const { queue, waits } = await readPlan(this.database);
-    return queue.some(({ id, runId, priority = 0 }) => {
-      const isRival = runId !== holder.runId && priority >= holder.priority;
-      return isRival && waits.get(id)?.wanted.some((device) => device.id === lease.deviceId);
-    });
+  /** Whether a run should give its phone up between scripts: another request comes first, or it is to be drained. */
+  async hasBetterClaim({ sessionId, deviceId }: Pick<HeldLease, 'sessionId' | 'deviceId'>): Promise<boolean> {
+    const holder = await this.database.session.findUniqueOrThrow({ where: { id: sessionId } });
+    const { board } = await this.survey();
+    return wouldLose(board, { ...holder, selectors: [], askedAt: holder.createdAt.getTime() }, deviceId);
   }
 
   announceRequest(): void {
-    this.cluster.publish('board');
+    this.cluster.publish('queue');
     this.jobs.add('match', {});
   }
 
   /** Where a queued session stands. There is nothing to say of one whose devices are about to be granted. */
   async standingOf(sessionId: string): Promise<Standing | undefined> {
-    if (!this.kept || Date.now() - this.kept.readAt > PLAN_KEPT_MS) {
-      this.kept = { plan: readPlan(this.database), readAt: Date.now() };
-    }
-    const wait = (await this.kept.plan).waits.get(sessionId);
-    return wait && { position: wait.position, reason: whyWaiting(wait) };
+    // It may have been queued through another copy a moment ago.
+    return (await this.survey()).standingOf(sessionId) ?? (await this.surveyAnew()).standingOf(sessionId);
   }
 
-  private async grant(): Promise<void> {
-    const granted = await this.database.withBoardLock(async (tx) => {
-      const { grants, queue } = await readPlan(tx);
-      const started: QueuedSession[] = [];
-      for (const { requestId, devices } of grants) {
-        const session = queue.find(({ id }) => id === requestId) as QueuedSession;
-        if (await this.start(tx, session, devices)) started.push(session);
-        // It was ended meanwhile, so its devices are still free for the next.
-        else this.jobs.add('match', {});
-      }
-      return started;
-    });
-    for (const session of granted) {
-      this.log.info('A session is active', { sessionId: session.id, runId: session.runId });
-      this.store.announce(session);
-    }
+  /** As new as the last change that this copy has heard of. */
+  survey(): Promise<Survey> {
+    return this.latest?.queueVersion === this.queueVersion ? this.recentSurvey() : this.surveyAnew();
   }
 
-  private async start(tx: Transaction, session: QueuedSession, devices: Candidate[]): Promise<boolean> {
-    const { idleMs, claimMs, maxSessionMs } = this.settings.clocks;
-    // Whoever asked may be gone, such as with a server that crashed while the request waited.
-    const claimed = session.runId !== null;
-    const { count } = await tx.session.updateMany({
-      where: { id: session.id, state: 'queued' },
-      data: { state: 'active', claimed, idleAt: fromNow(claimed ? idleMs : claimMs), endsAt: fromNow(maxSessionMs) },
+  /** Read after this call. Whatever it finds free is granted. */
+  surveyAnew(): Promise<Survey> {
+    this.next ??= this.rested.then(() => {
+      this.next = undefined;
+      const reading = this.read();
+      this.rested = reading.then(pauseAfter, () => {});
+      return reading;
     });
-    if (count === 0) return false;
-    for (const [slot, device] of devices.entries()) {
-      await tx.$executeRaw`
-        WITH device AS (UPDATE "Device" SET epoch = epoch + 1 WHERE id = ${device.id} RETURNING id, epoch)
-        INSERT INTO "Lease" (id, "projectId", "sessionId", slot, "deviceId", epoch, apps)
-        SELECT ${newId('lease')}, ${session.projectId}, ${session.id}, ${slot}, id, epoch,
-               ${leaseApps(device, session.apps)}::text[]
-        FROM device`;
-    }
-    return true;
+    return this.next;
   }
+
+  /** Up to date on the devices, and perhaps a moment behind the queue. */
+  private recentSurvey(): Promise<Survey> {
+    const { latest } = this;
+    if (latest?.fleetVersion !== this.reader.fleetVersion) return this.surveyAnew();
+    return Date.now() - latest.survey.board.now < SURVEY_KEPT_MS ? Promise.resolve(latest.survey) : this.surveyAnew();
+  }
+
+  private async read(): Promise<Survey> {
+    const versions = { queueVersion: this.queueVersion, fleetVersion: this.reader.fleetVersion };
+    const survey = new Survey(await this.reader.read(this.database));
+    this.latest = { survey, ...versions };
+    if (survey.plan.grants.length > 0) this.log.background('granting devices', this.granter.grantWhatIsFree());
+    return survey;
+  }
+}
+
+function pauseAfter({ board }: Survey): Promise<void> {
+  return sleep(board.queue.length * PAUSE_MS_PER_REQUEST);
 }

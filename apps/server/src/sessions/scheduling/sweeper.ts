@@ -1,14 +1,14 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { HostsService } from '../../fleet/hosts.service.js';
+import type { SessionState } from '../../generated/enums.js';
 import { Cluster } from '../../infrastructure/cluster.js';
 import { Database, type Transaction } from '../../infrastructure/database/database.js';
 import { Jobs } from '../../infrastructure/jobs.js';
 import { Settings } from '../../infrastructure/settings.js';
 import { coalesced, describeDuration } from '../../infrastructure/timing.js';
-import { whyWaiting } from './explanations.js';
-import type { Wait } from './matcher.js';
 import { Releases } from './releases.js';
-import { readPlan, Scheduler } from './scheduler.js';
+import { Scheduler } from './scheduler.js';
+import type { Survey } from './survey.js';
 
 interface LostLease {
   sessionId: string;
@@ -18,6 +18,9 @@ interface LostLease {
   isHostLost: boolean;
   isRevoked: boolean;
 }
+
+/** The rest wait for the next sweep, so that no one sweep holds up the grants. */
+const MOST_EXPIRED_AT_ONCE = 1000;
 
 /** Reads the clocks, and finds whatever a lost job or message left undone. */
 @Injectable()
@@ -42,16 +45,17 @@ export class Sweeper implements OnModuleInit {
   }
 
   private async sweep(): Promise<void> {
-    const { now, wasDown, waits } = await this.database.withBoardLock(async (tx) => {
+    const { now, wasDown } = await this.database.withBoardLock(async (tx) => {
       const now = new Date();
-      return { now, wasDown: await this.forgiveDowntime(tx, now), waits: await this.keepRunsWaiting(tx) };
+      return { now, wasDown: await this.forgiveDowntime(tx, now) };
     });
     if (wasDown) this.cluster.publish('everything');
     await this.hosts.unlink({ lostAt: { lt: now } });
     await this.endLostLeases(now);
-    await this.expire(now, waits);
     await this.releases.resumeCleanUps();
-    await this.scheduler.grantWhatIsFree();
+    const survey = await this.scheduler.surveyAnew();
+    await this.setRunClocks(survey);
+    await this.expire(now, survey);
   }
 
   /** Time in which no copy could sweep, for want of a server or a database, is added to every clock. */
@@ -73,15 +77,20 @@ export class Sweeper implements OnModuleInit {
   }
 
   /** Nobody has to ask after a run. It waits as long as its queue moves, but only its own wait for a phone that is away. */
-  private async keepRunsWaiting(tx: Transaction): Promise<Map<string, Wait>> {
-    const { queue, waits } = await readPlan(tx);
-    const ids = queue.filter(({ id, runId }) => runId && waits.get(id)?.isMoving !== false).map(({ id }) => id);
-    if (ids.length > 0) {
-      await tx.$executeRaw`
-        UPDATE "Session" s SET "idleAt" = ${new Date()}::timestamp + r."waitMs" * interval '1 millisecond'
-        FROM "Run" r WHERE r.id = s."runId" AND s.id = ANY(${ids}) AND s.state = 'queued'`;
-    }
-    return waits;
+  private async setRunClocks({ board, isMoving }: Survey): Promise<void> {
+    const ofRuns = board.queue.filter(({ runId }) => runId !== null);
+    if (ofRuns.length === 0) return;
+    const stuck = ofRuns.filter((request) => !isMoving(request)).map(({ id }) => id);
+    // Only a clock that starts or stops is written.
+    await this.database.$executeRaw`
+      UPDATE "Session" s
+      SET "idleAt" = CASE WHEN s."idleAt" IS NULL THEN ${new Date()}::timestamp + r."waitMs" * interval '1 millisecond' END
+      FROM "Run" r
+      WHERE r.id = s."runId" AND s.id IN (
+        SELECT id FROM "Session"
+        WHERE state = 'queued' AND "runId" IS NOT NULL AND "createdAt" <= ${new Date(board.now)}
+          AND ("idleAt" IS NULL) = (id = ANY(${stuck}))
+        FOR NO KEY UPDATE SKIP LOCKED)`;
   }
 
   private async endLostLeases(now: Date): Promise<void> {
@@ -100,18 +109,29 @@ export class Sweeper implements OnModuleInit {
     }
   }
 
-  private async expire(now: Date, waits: Map<string, Wait>): Promise<void> {
+  private async expire(now: Date, survey: Survey): Promise<void> {
     const { idleMs, queueMs, claimMs } = this.settings.clocks;
     const isDue = { OR: [{ idleAt: { lt: now } }, { endsAt: { lt: now } }] };
-    const due = await this.database.session.findMany({ where: { state: { in: ['queued', 'active'] }, ...isDue } });
+    const due = await this.database.session.findMany({
+ where: { state: { in: ['queued', 'active'] }, ...isDue },
+ take: MOST_EXPIRED_AT_ONCE });
+    const groups = new Map<string, { state: SessionState; ids: string[] }>();
     for (const { id, state, runId, claimed, endsAt } of due) {
-      const wait = waits.get(id);
       let reason = runId ? 'Its host gave no verdict in time.' : `It was not used for ${describeDuration(idleMs)}.`;
       if (!claimed) reason = `Nobody asked after it or used it within ${describeDuration(claimMs)} of its grant.`;
       if (state === 'queued') reason = `Nobody asked after it for ${describeDuration(queueMs)} while it was queued.`;
-      if (runId && wait) reason = `No phone could take it. ${whyWaiting(wait)}`;
+      if (state === 'queued' && runId) {
+        const standing = survey.standingOf(id);
+        if (!standing) continue;
+        reason = `No phone could take it. ${standing.reason}`;
+      }
       if (endsAt && endsAt < now) reason = 'It reached its maximum duration.';
-      await this.releases.end({ id, state, ...isDue }, 'expired', reason);
+      const group = groups.get(reason) ?? { state, ids: [] };
+      group.ids.push(id);
+      groups.set(reason, group);
+    }
+    for (const [reason, { state, ids }] of groups) {
+      await this.releases.end({ id: { in: ids }, state, ...isDue }, 'expired', reason);
     }
   }
 }
