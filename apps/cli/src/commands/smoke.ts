@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import type { ToolResult } from '#contract';
 import { connect, type FarmOptions } from '../farm/credentials.js';
-import { type PhoneChoice, phonesOf, selectorOf } from '../farm/leasing.js';
+import { type PhoneChoice, phonesOf, requestFor } from '../farm/leasing.js';
 import { waitForPhone } from '../farm/shell-session.js';
 import { EXIT, UserError } from '../terminal/failure.js';
 import { savePicture } from '../terminal/files.js';
@@ -70,7 +70,7 @@ export async function smoke(options: SmokeOptions): Promise<void> {
   const farm = connect(options);
   if (options.screenshots) mkdirSync(options.screenshots, { recursive: true });
   const stop = interruption();
-  const opened = await farm.openSession({ device: selectorOf(options), apps: [options.app], wait: 1 });
+  const opened = await farm.openSession({ ...requestFor(options), apps: [options.app] });
   const session = await waitForPhone(farm, opened, stop);
   try {
     print(`On ${phonesOf(session)}:`);

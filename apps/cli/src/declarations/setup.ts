@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { lazily, option, parseSeconds } from './options.js';
+import { withPhoneSelection } from './selection.js';
 
 function matching(pattern: RegExp, remedy: string): (text: string) => string {
   return (text) => {
@@ -55,11 +56,8 @@ export function declareSetup(program: Command): void {
     .addOption(option.json());
   withFolders(doctor).action(lazily(() => import('../setup/doctor/doctor.js'), 'doctor'));
 
-  program
-    .command('verify')
+  withPhoneSelection(program.command('verify'))
     .description("run the driver contract and the timings in a phone's Settings app, and write a report")
-    .addOption(option.device())
-    .addOption(option.platform())
     .option('--report <file>', 'where to write the report', 'tapyard-verify.md')
     .addOption(option.farm())
     .action(lazily(() => import('../verify/verify.js'), 'verify'));

@@ -1,9 +1,15 @@
 import { createHash } from 'node:crypto';
-import type { DeviceSelector, Enrolment, Platform, Session } from '#contract';
+import type { DeviceKind, DeviceSelector, Enrolment, Platform, Session, SessionRequest } from '#contract';
 
 export interface PhoneChoice {
   device?: string;
+  deviceName?: string;
   platform?: Platform;
+  os?: string;
+  model?: string;
+  kind?: DeviceKind;
+  tag?: string[];
+  priority?: number;
   apps?: string[];
 }
 
@@ -12,8 +18,13 @@ export interface EnrolmentChoice {
   apps?: string[];
 }
 
-export function selectorOf({ device, platform }: PhoneChoice): DeviceSelector {
-  return { id: device, platform };
+export function selectorOf({ device, deviceName, platform, os, model, kind, tag }: PhoneChoice): DeviceSelector {
+  return { id: device, name: deviceName, platform, os, model, kind, tags: tag };
+}
+
+/** It waits only a moment, so that the caller can soon say why there is no phone yet. */
+export function requestFor(choice: PhoneChoice): SessionRequest {
+  return { device: selectorOf(choice), apps: choice.apps, priority: choice.priority, wait: 1 };
 }
 
 export function enrolmentOf({ dedicated, apps }: EnrolmentChoice): Enrolment | undefined {

@@ -2,7 +2,7 @@ import { accessSync, constants } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { connect, type FarmOptions } from '../farm/credentials.js';
-import { type PhoneChoice, phonesOf, selectorOf } from '../farm/leasing.js';
+import { type PhoneChoice, phonesOf, requestFor } from '../farm/leasing.js';
 import { waitForPhone } from '../farm/shell-session.js';
 import { EXIT, UserError } from '../terminal/failure.js';
 import { interruption } from '../terminal/interruption.js';
@@ -22,7 +22,7 @@ export async function verify(options: VerifyOptions): Promise<void> {
   accessSync(dirname(file), constants.W_OK);
   const farm = connect(options);
   const stop = interruption();
-  const session = await waitForPhone(farm, await farm.openSession({ device: selectorOf(options), wait: 1 }), stop);
+  const session = await waitForPhone(farm, await farm.openSession(requestFor(options)), stop);
   const phone = new Subject((tool, args) => farm.callTool(session.id, tool, args, stop));
   const results: CheckResult[] = [];
   try {

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { z } from 'zod';
-import type { sessionRequestSchema } from '#contract';
+import type { DeviceSelector, sessionRequestSchema } from '#contract';
 import type { Principal } from '../auth/principal.js';
 import { Tokens } from '../auth/tokens.js';
 import { ApiError } from '../http/api-error.js';
@@ -78,6 +78,14 @@ export class SessionsService {
       orderBy: { ticket: 'asc' },
     });
     return Promise.all(rows.map((row) => this.view(row)));
+  }
+
+  /** For a caller who has one word for a device. An id comes before a name. */
+  async selectorFor(idOrName: string | undefined): Promise<DeviceSelector> {
+    if (idOrName === undefined) return {};
+    const { devices } = (await this.scheduler.survey()).board;
+    const isName = !devices.some(({ id }) => id === idOrName) && devices.some(({ name }) => name === idOrName);
+    return isName ? { name: idOrName } : { id: idOrName };
   }
 
   async idOfLive(caller: Principal, name: string): Promise<string | undefined> {
