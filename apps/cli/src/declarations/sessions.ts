@@ -12,7 +12,9 @@ export function declareSessions(program: Command): void {
 
   const list = listing('sessions', "list the project's sessions")
     .option('--mine', 'only those that you can drive')
-    .addOption(new Option('--state <state>', 'which to list (default: live)').choices(['live', 'queued', 'active', 'over']))
+    .addOption(
+      new Option('--state <state>', 'which to list (default: live)').choices(['live', 'queued', 'active', 'over']),
+    )
     .addOption(most())
     .action(lazily(sessions, 'listSessions'));
   list
@@ -40,7 +42,9 @@ export function declareSessions(program: Command): void {
     .action(lazily(sharing, 'changeQuota'));
 
   listing('usage', 'show the use of phones over time')
-    .addOption(new Option('--period <period>', 'the time in one line (default: hour)').choices(['minute', 'hour', 'day']))
+    .addOption(
+      new Option('--period <period>', 'the time in one line (default: hour)').choices(['minute', 'hour', 'day']),
+    )
     .option('--periods <n>', 'how many to show (default: 24)', parseWhole)
     .option('--all-projects', 'count the whole farm')
     .action(lazily(sharing, 'showUsage'));

@@ -49,7 +49,8 @@ export class SessionLists {
     const survey = await this.scheduler.survey();
     const personal = new Set(survey.board.devices.filter(isPersonal).map(({ id }) => id));
     const isVisible = ({ projectId, owner, selectors }: Claim): boolean =>
-      projectId === caller.projectId && (owner === caller.subject || !selectors.some(({ id }) => id && personal.has(id)));
+      projectId === caller.projectId &&
+      (owner === caller.subject || !selectors.some(({ id }) => id && personal.has(id)));
     const waiting = [...survey.places.values()].map(({ request }) => request).filter(isVisible);
 
     const ids = waiting.slice(0, limit).map(({ id }) => id);

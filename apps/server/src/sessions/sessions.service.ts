@@ -152,7 +152,12 @@ export class SessionsService {
     return id;
   }
 
-  private async answer(caller: Principal, id: string, asked: { name?: string }, waiting: Waiting): Promise<SessionView> {
+  private async answer(
+    caller: Principal,
+    id: string,
+    asked: { name?: string },
+    waiting: Waiting,
+  ): Promise<SessionView> {
     const session = await this.waitFor(caller, id, waiting);
     if (waiting.signal.aborted && !asked.name) {
       // Nobody knows of it, so it would hold a phone until it expired.

@@ -76,7 +76,10 @@ function differenceIn(field: SelectorField, device: Candidate, selector: DeviceS
     case 'name':
       return [`another ${field}`, 1 + textDistance(device[field], selector[field])];
     case 'model':
-      return [`model ${device.model ? quoted(device.model) : 'unknown'}`, 1 + textDistance(device.model, selector.model)];
+      return [
+        `model ${device.model ? quoted(device.model) : 'unknown'}`,
+        1 + textDistance(device.model, selector.model),
+      ];
     case 'os':
       return [`OS ${device.osVersion ?? 'unknown'}`, 2 - 1 / (1 + osDistance(device.osVersion, selector.os ?? ''))];
     case 'tags': {

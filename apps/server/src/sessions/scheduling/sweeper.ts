@@ -113,8 +113,9 @@ export class Sweeper implements OnModuleInit {
     const { idleMs, queueMs, claimMs } = this.settings.clocks;
     const isDue = { OR: [{ idleAt: { lt: now } }, { endsAt: { lt: now } }] };
     const due = await this.database.session.findMany({
- where: { state: { in: ['queued', 'active'] }, ...isDue },
- take: MOST_EXPIRED_AT_ONCE });
+      where: { state: { in: ['queued', 'active'] }, ...isDue },
+      take: MOST_EXPIRED_AT_ONCE,
+    });
     const groups = new Map<string, { state: SessionState; ids: string[] }>();
     for (const { id, state, runId, claimed, endsAt } of due) {
       let reason = runId ? 'Its host gave no verdict in time.' : `It was not used for ${describeDuration(idleMs)}.`;

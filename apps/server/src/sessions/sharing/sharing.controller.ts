@@ -1,6 +1,13 @@
 import { Body, Controller, Get, Param, Patch, Query } from '@nestjs/common';
 import type { Listing, Queue, Quota, QuotaChange, Usage, UsageQuery } from '#contract';
-import { queueQuerySchema, queueSchema, quotaChangeSchema, quotaSchema, usageQuerySchema, usageSchema } from '#contract';
+import {
+  queueQuerySchema,
+  queueSchema,
+  quotaChangeSchema,
+  quotaSchema,
+  usageQuerySchema,
+  usageSchema,
+} from '#contract';
 import { Audited } from '../../audit/audited.js';
 import { Allow, Caller, type Principal } from '../../auth/principal.js';
 import { Authority, Described, listingOf } from '../../http/decorators.js';
