@@ -3,6 +3,7 @@ import { appListSchema, deviceSchema } from './device.js';
 import { errorCodeSchema } from './errors.js';
 import { countGiven, fields, nameSchema } from './fields.js';
 import { LIMITS } from './limits.js';
+import { holdSchema } from './policy.js';
 import { deviceSelectorSchema } from './selector.js';
 
 /** A higher one is served first. A project may ask for more than 0 only as far as its quota allows. */
@@ -38,6 +39,8 @@ export const sessionSchema = z.object({
   state: z.enum(['queued', 'active', 'ended', 'expired']),
   /** Why it waits, or why it is over. */
   reason: z.string().optional(),
+  /** Set while it is active, but paused or halted. */
+  hold: holdSchema.optional(),
   /** While queued: 1 is next. */
   position: z.int().optional(),
   devices: z.array(

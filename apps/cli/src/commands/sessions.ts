@@ -19,10 +19,10 @@ function printSessions(sessions: Session[]): void {
       session.name ?? session.runId ?? '',
       session.owner.name,
       phonesOf(session),
-      session.position === undefined ? session.state : `queued, number ${session.position}`,
+      session.position === undefined ? (session.hold?.kind ?? session.state) : `queued, number ${session.position}`,
       String(session.priority),
       timeLeft(session),
-      session.reason ?? '',
+      session.hold ? `${session.hold.reason} To go on: tapyard resume ${session.id}` : (session.reason ?? ''),
     ]),
   ]);
 }

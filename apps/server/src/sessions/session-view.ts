@@ -1,4 +1,5 @@
 import type { DeviceSelector, Session } from '#contract';
+import { holdOf } from '../policy/overseer.js';
 import type { Standing } from './scheduling/survey.js';
 import { selectable, type SessionRow } from './session-store.js';
 
@@ -22,6 +23,7 @@ export function viewOf(row: SessionRow, standing = BEING_HANDED_OVER): SessionVi
     state,
     reason: row.reason ?? undefined,
     ...(state === 'queued' && standing),
+    hold: state === 'active' ? holdOf(row) : undefined,
     devices: state === 'queued' ? [] : leases.map(({ device }) => selectable(device)),
     apps: apps.length > 0 ? apps : undefined,
     createdAt: row.createdAt.toISOString(),

@@ -63,10 +63,11 @@ export class SessionsService {
     waiting: Waiting,
   ): Promise<[SessionView, string]> {
     const { subject, projectId, tokenHash: parentHash } = caller;
+    const rights: Principal['rights'] = caller.rights.includes('elicit') ? ['session', 'elicit'] : ['session'];
     const sessionId = await this.findOrQueue(caller, request);
     return Promise.all([
       this.answer(caller, sessionId, request, waiting),
-      this.tokens.issue({ subject, projectId, sessionId, parentHash, rights: ['session'] }),
+      this.tokens.issue({ subject, projectId, sessionId, parentHash, rights }),
     ]);
   }
 
