@@ -14,6 +14,7 @@ import type {
 import { AuditClient } from './audit.js';
 import { PolicyClient } from './policy.js';
 import { type ClientOptions, type Content, Rest } from './rest.js';
+import { SharingClient } from './sharing.js';
 import { VaultClient } from './vault.js';
 import { WebhooksClient } from './webhooks.js';
 
@@ -26,6 +27,7 @@ interface Waiting {
 /** The farm's REST API. Every method may throw `FarmError`, and none sends a request twice. */
 export class FarmClient {
   readonly audit: AuditClient;
+  readonly sharing: SharingClient;
   readonly vault: VaultClient;
   readonly policy: PolicyClient;
   readonly webhooks: WebhooksClient;
@@ -34,6 +36,7 @@ export class FarmClient {
   constructor(options: ClientOptions) {
     this.rest = new Rest(options);
     this.audit = new AuditClient(this.rest);
+    this.sharing = new SharingClient(this.rest);
     this.vault = new VaultClient(this.rest);
     this.policy = new PolicyClient(this.rest);
     this.webhooks = new WebhooksClient(this.rest);
@@ -55,8 +58,16 @@ export class FarmClient {
     return this.rest.json('POST', ['sessions'], { body: request, signal });
   }
 
-  sessions(): Promise<Session[]> {
-    return this.rest.list(['sessions']);
+  /** The caller's own live sessions. `sharing.sessions` lists the project's. */
+  async sessions(): Promise<Session[]> {
+    const sessions: Session[] = [];
+    let after: number | undefined;
+    do {
+      const page = await this.sharing.sessions({ mine: true, after });
+      sessions.push(...page.items);
+      after = page.next;
+    } while (after !== undefined);
+    return sessions;
   }
 
   /** With `wait`, answers as soon as the session is no longer queued. */

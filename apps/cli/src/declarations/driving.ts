@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { lazily, option, withPhoneChoice } from './options.js';
+import { lazily, option } from './options.js';
+import { withPhoneChoice, withPhoneSelection } from './selection.js';
 
 export function declareDriving(program: Command): void {
   withPhoneChoice(program.command('call <tool> [arguments...]'))
@@ -8,12 +9,9 @@ export function declareDriving(program: Command): void {
     .addOption(option.screenshots('where to save pictures (default: a temporary folder)'))
     .addOption(option.json())
     .action(lazily(() => import('../commands/call.js'), 'call'));
-  program
-    .command('smoke')
+  withPhoneSelection(program.command('smoke'))
     .description('take a harmless first walk through an app, with timings; it taps nothing')
     .requiredOption('--app <id>', 'the app to open')
-    .addOption(option.device())
-    .addOption(option.platform())
     .option('--dry-run', 'say what it would do, and touch no phone')
     .addOption(option.screenshots('where to save the screenshot (default: a temporary folder)'))
     .addOption(option.farm())

@@ -34,7 +34,7 @@ export const option = {
   discover: () => new Option('--no-discover', 'leave usbmuxd, adb and simulators alone'),
   profile: () =>
     new Option('--profile <name>', "the virtual phone's delays").choices(['instant', 'usb', 'wifi']).default('instant'),
-  session: () => new Option('--session <id>', 'use this session').conflicts(['device', 'platform', 'apps']),
+  session: () => new Option('--session <id>', 'use this session').conflicts('apps'),
   screenshots: (meaning: string) => new Option('--screenshots <dir>', meaning),
 };
 
@@ -47,12 +47,4 @@ export function lazily<Name extends string>(
     const run = (await load())[name] as (...args: unknown[]) => Promise<void> | void;
     await run(...(this.processedArgs as unknown[]), this.optsWithGlobals());
   };
-}
-
-export function withPhoneChoice(command: Command): Command {
-  return command
-    .addOption(option.device())
-    .addOption(option.platform())
-    .addOption(option.apps('the only apps that may be seen and touched'))
-    .addOption(option.farm());
 }

@@ -8,19 +8,27 @@ import { PicturesController } from './calls/pictures.controller.js';
 import { Pictures } from './calls/pictures.js';
 import { ToolCalls } from './calls/tool-calls.js';
 import { Activity } from './scheduling/activity.js';
+import { BoardReader } from './scheduling/board-reader.js';
+import { Granter } from './scheduling/granter.js';
 import { Releases } from './scheduling/releases.js';
 import { Scheduler } from './scheduling/scheduler.js';
 import { Sweeper } from './scheduling/sweeper.js';
+import { SessionLists } from './session-lists.js';
+import { SessionPresenter } from './session-presenter.js';
 import { SessionStore } from './session-store.js';
 import { SessionsController } from './sessions.controller.js';
 import { SessionsService } from './sessions.service.js';
+import { Quotas } from './sharing/quotas.js';
+import { SharingController } from './sharing/sharing.controller.js';
+import { UsageReader } from './sharing/usage-reader.js';
 
 const shared = [SessionsService, SessionStore, Scheduler, Releases, ToolCalls, CallLog];
+const scheduling = [BoardReader, Granter, SessionLists, SessionPresenter, Quotas, UsageReader];
 
 @Module({
   imports: [AuthModule, FleetModule, UploadsModule],
-  controllers: [SessionsController, PicturesController],
-  providers: [...shared, Sweeper, Activity, CommandRelay, Pictures],
+  controllers: [SessionsController, SharingController, PicturesController],
+  providers: [...shared, ...scheduling, Sweeper, Activity, CommandRelay, Pictures],
   exports: shared,
 })
 export class SessionsModule {}

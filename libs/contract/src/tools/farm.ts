@@ -1,7 +1,8 @@
 // The tools that only the farm's own MCP endpoint has. They lease the phones that the other tools drive.
 import { z } from 'zod';
-import { appListSchema, platformSchema } from '../device.js';
+import { appListSchema } from '../device.js';
 import { fields, nameSchema } from '../fields.js';
+import { deviceSelectorSchema } from '../selector.js';
 import { extensionSchema } from '../session.js';
 import { declareTool } from './declaration.js';
 
@@ -26,10 +27,10 @@ export const farmTools = {
     runsOn: 'server',
     description:
       'Lease a phone, and get the session that the other tools need. If it is queued, call again with its name. ' +
-      'device: an id. apps: the only apps to use.',
+      'device: an id or name. os: like 17+ or 15-16. apps: the only apps to use.',
     input: fields({
       device: nameSchema.optional(),
-      platform: platformSchema.optional(),
+      ...deviceSelectorSchema.omit({ id: true, name: true }).shape,
       apps: appListSchema.optional(),
       name: nameSchema.optional(),
     }),
