@@ -35,6 +35,6 @@ export class StoredFile<Value> {
   }
 }
 
-export function deviceFile(dataDir: string, kind: 'undo' | 'lease', serial: string): string {
+export function deviceFile(dataDir: string, kind: 'undo' | 'lease' | 'faults', serial: string): string {
   return join(dataDir, `${kind}-${createHash('sha256').update(serial).digest('hex').slice(0, 16)}.json`);
 }

@@ -1,6 +1,6 @@
 import { mkdir, readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { replaceFile } from '#lifecycle';
 import { z } from 'zod';
 import { sameUdid } from './udid.js';
 
@@ -49,7 +49,7 @@ export async function readRunnerRecord(dataDir: string): Promise<RunnerRecord | 
 export async function writeRunnerRecord(dataDir: string, record: RunnerRecord): Promise<void> {
   const path = runnerRecordPath(dataDir);
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-  await writeFileAtomic(path, `${JSON.stringify(runnerRecordSchema.parse(record), undefined, 2)}\n`);
+  await replaceFile(path, `${JSON.stringify(runnerRecordSchema.parse(record), undefined, 2)}\n`);
 }
 
 export function isSignedFor({ udids }: RunnerRecord, udid: string): boolean {

@@ -1,6 +1,6 @@
 // What the `pg` driver takes for a socket. Message formats: postgresql.org/docs/current/protocol-message-formats.html
 import { Duplex } from 'node:stream';
-import type { EmbeddedPostgres } from './embedded-postgres.js';
+import type { EmbeddedPostgres, PostgresThread } from './embedded-postgres.js';
 
 function message(type: string, body: Buffer): Buffer {
   const header = Buffer.alloc(5, type);
@@ -28,7 +28,7 @@ function splitMessages(bytes: Buffer): Buffer[] {
 /** Makes connections that share the one session: each keeps it from a transaction's start to its end. */
 export function connectionsTo(postgres: EmbeddedPostgres): () => Duplex {
   const subscribers = new Set<Duplex>();
-  return () => new EmbeddedConnection(postgres, subscribers);
+  return () => new EmbeddedConnection(postgres.current(), subscribers);
 }
 
 class EmbeddedConnection extends Duplex {
@@ -36,12 +36,15 @@ class EmbeddedConnection extends Duplex {
   private unsent: Buffer[] = [];
   private endTurn?: () => void;
   private work: Promise<void> = Promise.resolve();
+  /** Its transaction, locks and subscriptions end with the thread, so it must not go on in the next. */
+  private readonly onFailure = (failure: Error): void => void this.destroy(failure);
 
   constructor(
-    private readonly postgres: EmbeddedPostgres,
+    private readonly postgres: PostgresThread,
     private readonly subscribers: Set<Duplex>,
   ) {
     super();
+    postgres.watchers.add(this.onFailure);
   }
 
   connect(): void {
@@ -69,6 +72,7 @@ class EmbeddedConnection extends Duplex {
 
   override _destroy(error: Error | null, done: (error: Error | null) => void): void {
     this.subscribers.delete(this);
+    this.postgres.watchers.delete(this.onFailure);
     void this.work
       .then(() => this.endTurn && this.postgres.execute(new Uint8Array(ROLLBACK)))
       .catch(() => {})
@@ -95,6 +99,7 @@ class EmbeddedConnection extends Duplex {
   }
 
   private async exchange(request: Uint8Array): Promise<void> {
+    if (this.postgres.failure) throw this.postgres.failure;
     this.endTurn ??= await this.postgres.takeTurn();
     const answers = splitMessages(await this.postgres.execute(request));
 
@@ -103,7 +108,8 @@ class EmbeddedConnection extends Duplex {
     }
     // After an error PGlite says ReadyForQuery twice, and `pg` would take the second for the next query's.
     const ready = answers.findLast((answer) => typeOf(answer) === 'Z');
-    if (!ready) throw new Error('The embedded database gave no answer.');
+    // After a PANIC, PGlite throws nothing and answers nothing, for good.
+    if (!ready) throw await this.postgres.abandon();
     const isOutsideTransaction = ready.toString('latin1', 5) === 'I';
     if (isOutsideTransaction) {
       this.endTurn();

@@ -1,6 +1,8 @@
+import { statfsSync } from 'node:fs';
 import { setFlagsFromString } from 'node:v8';
 import { Worker } from 'node:worker_threads';
 import { StartupError, type Teardown } from '#lifecycle';
+import { diskFull, RESERVE_BYTES } from '../disk-full.js';
 import type { WorkerRequest } from './pglite-worker.js';
 
 interface Waiter {
@@ -8,45 +10,37 @@ interface Waiter {
   reject(error: Error): void;
 }
 
-/** PGlite in a worker thread. It has one session, which connections take turns on. */
-export class EmbeddedPostgres {
+/** One run of PGlite, from its start until it is closed or fails. */
+export class PostgresThread {
   readonly opened: Promise<unknown>;
+  failure?: Error;
+  /** Called when it ends. */
+  readonly watchers = new Set<(failure: Error) => void>();
   private readonly worker: Worker;
   private readonly waiters: Waiter[] = [];
-  private failure?: Error;
-  private lastTurn: Promise<void> = Promise.resolve();
+  private lastTurn: Promise<unknown>;
+  private isOpen = false;
 
-  constructor(dataDir: string, teardown: Teardown) {
-    // By default V8 optimises much WebAssembly that runs only while booting, and takes a core from the start for it.
-    setFlagsFromString('--wasm-tiering-budget=100000000');
+  constructor(dataDir: string) {
     this.worker = new Worker(new URL('pglite-worker.js', import.meta.url), { workerData: dataDir });
     this.worker.on('message', (bytes: Uint8Array) => {
       this.waiters.shift()?.resolve(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
     });
-    this.worker.on('error', (error) => (this.failure = error));
+    let cause: unknown;
+    this.worker.on('error', (error) => (cause = error));
     this.worker.on('exit', () => {
-      this.failure ??= new Error('The embedded database has stopped.');
+      this.failure = isCramped(dataDir) ? diskFull() : new Error('Connection terminated: PGlite stopped.', { cause });
       for (const waiter of this.waiters.splice(0)) waiter.reject(this.failure);
+      for (const watcher of this.watchers) watcher(this.failure);
     });
-
-    let isOpen = false;
-    this.opened = this.nextAnswer().then(
-      () => (isOpen = true),
-      (cause: unknown) => {
-        const remedy = 'check the free space and the rights there, or restore the folder from a backup';
-        throw new StartupError(`The database in ${dataDir} does not open: ${remedy}.`, { cause });
-      },
-    );
-    // It is awaited only once Nest has loaded.
-    this.opened.catch(() => {});
-    teardown.add(() => this.worker.terminate());
-    teardown.add(() => isOpen && this.execute('close'));
+    this.opened = this.nextAnswer().then(() => (this.isOpen = true));
+    this.lastTurn = this.opened.catch(() => {});
   }
 
   /** Resolves when the session is the caller's, with the function that gives it back. */
   takeTurn(): Promise<() => void> {
     return new Promise((granted) => {
-      this.lastTurn = this.lastTurn.then(() => new Promise((giveBack) => granted(giveBack)));
+      this.lastTurn = this.lastTurn.then(() => new Promise<void>((giveBack) => granted(giveBack)));
     });
   }
 
@@ -56,7 +50,71 @@ export class EmbeddedPostgres {
     return this.nextAnswer();
   }
 
+  /** Ends it without a checkpoint, as a crash would, and answers why it failed. */
+  async abandon(): Promise<Error> {
+    await this.worker.terminate();
+    return this.failure as Error;
+  }
+
+  async close(): Promise<void> {
+    try {
+      if (this.isOpen) await this.execute('close');
+    } finally {
+      await this.worker.terminate();
+    }
+  }
+
   private nextAnswer(): Promise<Buffer> {
     return new Promise((resolve, reject) => this.waiters.push({ resolve, reject }));
+  }
+}
+
+/**
+ * PGlite in a worker thread. It has one session, which connections take turns on. PostgreSQL ends itself when it cannot
+ * write its log, and counts on a postmaster to start it again, so that is done here.
+ */
+export class EmbeddedPostgres {
+  readonly opened: Promise<unknown>;
+  private thread: PostgresThread;
+  private mayReopen = false;
+
+  constructor(
+    private readonly dataDir: string,
+    teardown: Teardown,
+  ) {
+    // By default V8 optimises much WebAssembly that runs only while booting, and takes a core from the start for it.
+    setFlagsFromString('--wasm-tiering-budget=100000000');
+    this.thread = new PostgresThread(dataDir);
+    this.opened = this.thread.opened.then(
+      () => (this.mayReopen = true),
+      (cause: unknown) => {
+        const remedy = 'check the free space and the rights there, or restore the folder from a backup';
+        throw new StartupError(`The database in ${dataDir} does not open: ${remedy}.`, { cause });
+      },
+    );
+    // It is awaited only once Nest has loaded.
+    this.opened.catch(() => {});
+    teardown.add(() => {
+      this.mayReopen = false;
+      return this.thread.close();
+    });
+  }
+
+  /** The thread for a new connection. While there is no room to recover in, that is the one that failed. */
+  current(): PostgresThread {
+    if (this.thread.failure && this.mayReopen && !isCramped(this.dataDir)) {
+      this.thread = new PostgresThread(this.dataDir);
+    }
+    return this.thread;
+  }
+}
+
+function isCramped(dataDir: string): boolean {
+  try {
+    const { bavail, bsize } = statfsSync(dataDir);
+    return bavail * bsize < RESERVE_BYTES;
+  } catch {
+    // The folder is gone, which opening it will say.
+    return false;
   }
 }

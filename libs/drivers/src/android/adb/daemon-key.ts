@@ -4,7 +4,7 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import type { AdbCredentialStore, AdbPrivateKey } from '@yume-chan/adb';
-import writeFileAtomic from 'write-file-atomic';
+import { replaceFileSync } from '#lifecycle';
 
 /** The host's own adb key, made when a phone first asks for one. */
 export function keyStoreIn(dataDir: string): AdbCredentialStore {
@@ -16,8 +16,7 @@ export function keyStoreIn(dataDir: string): AdbCredentialStore {
       const { privateKey } = await promisify(generateKeyPair)('rsa', { modulusLength: 2048 });
       mkdirSync(dataDir, { recursive: true });
       // Another phone may have been offered a key meanwhile.
-      if (!existsSync(file))
-        writeFileAtomic.sync(file, privateKey.export({ type: 'pkcs8', format: 'der' }), { mode: 0o600 });
+      if (!existsSync(file)) replaceFileSync(file, privateKey.export({ type: 'pkcs8', format: 'der' }));
       return stored();
     },
   };

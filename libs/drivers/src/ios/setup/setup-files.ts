@@ -1,6 +1,6 @@
 import { mkdir, readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { replaceFile } from '#lifecycle';
 import type { z } from 'zod';
 import { SetupError } from './setup-error.js';
 
@@ -25,7 +25,7 @@ export async function readKept<T>(path: string, schema: z.ZodType<T>): Promise<T
 /** Written whole or not at all, flushed, and for its owner alone. */
 export async function writePrivate(path: string, content: string | Buffer): Promise<void> {
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-  await writeFileAtomic(path, content, { mode: 0o600 });
+  await replaceFile(path, content);
 }
 
 export function keep(path: string, value: object): Promise<void> {
