@@ -4,6 +4,10 @@ import { lockFolder, replaceFileSync, Teardown } from '#lifecycle';
 import { UserError } from '../terminal/failure.js';
 import { type Credentials, credentialsFile, readCredentials } from './credentials.js';
 
+export function serverFolder(dataFolder: string): string {
+  return join(dataFolder, 'server');
+}
+
 /**
  * The data folder of a farm that this process runs. The server keeps its own files in a subfolder, so that
  * `credentials.json` at the top can mean that the whole farm is ready: it is written last, and removed first.
@@ -15,7 +19,7 @@ export class FarmFolder {
   private readonly lock = new Teardown();
 
   private constructor(readonly path: string) {
-    this.serverDir = join(path, 'server');
+    this.serverDir = serverFolder(path);
     this.hostDir = join(path, 'host');
     this.phonesFile = join(path, 'virtual.json');
   }

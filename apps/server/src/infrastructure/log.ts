@@ -8,7 +8,7 @@ const BACKLOG_BYTES = 1024 * 1024;
 const SHORTEST_MASKED = 8;
 
 /** Nothing logs a secret on purpose. This is for the messages of libraries, which may quote their arguments. */
-function masked(line: string, secrets: string[]): string {
+export function masked(line: string, secrets: string[]): string {
   let text = line;
   for (const secret of secrets) text = text.replaceAll(JSON.stringify(secret).slice(1, -1), '[secret]');
   return text.replace(/\btpy_\w+/g, '[token]').replace(/(:\/\/)[^\s/@"\\]+@/g, '$1[secret]@');

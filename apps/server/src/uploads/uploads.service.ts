@@ -3,6 +3,7 @@ import type { IncomingMessage } from 'node:http';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { LIMITS, type Upload } from '#contract';
 import type { Principal } from '../auth/principal.js';
+import { isBackupRunning, whenNoBackupRuns } from '../backup/hold.js';
 import type { Prisma, Upload as StoredUpload } from '../generated/client.js';
 import { ApiError, notFound } from '../http/api-error.js';
 import { Database } from '../infrastructure/database/database.js';
@@ -48,7 +49,7 @@ export class UploadsService implements OnModuleInit {
         const earlier = await tx.upload.findUnique({ where });
         return { earlier, stored: await tx.upload.upsert({ where, create: facts, update: facts }) };
       });
-      if (earlier) this.log.background('removing a replaced upload', this.objects.remove(uploadObject(earlier)));
+      if (earlier) this.log.background('removing a replaced upload', this.discard(earlier));
       return uploadView(stored);
     });
   }
@@ -78,8 +79,15 @@ export class UploadsService implements OnModuleInit {
     const uploads = await this.database.upload.findMany({ where });
     for (const { projectId, name, objectId } of uploads) {
       await this.database.upload.deleteMany({ where: { projectId, name, objectId } });
-      await this.objects.remove(uploadObject({ projectId, objectId }));
+      await this.discard({ projectId, objectId });
     }
     return uploads.length;
+  }
+
+  /** A backup in progress may hold the row that has just gone, and has yet to read its file. */
+  private async discard(upload: { projectId: string; objectId: string }): Promise<void> {
+    const remove = (): Promise<void> => this.objects.remove(uploadObject(upload));
+    if (!(await isBackupRunning(this.database))) return remove();
+    this.log.background('removing an upload after a backup', whenNoBackupRuns(this.database).then(remove));
   }
 }

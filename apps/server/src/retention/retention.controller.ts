@@ -1,0 +1,33 @@
+import { Controller, Get, HttpCode, Post } from '@nestjs/common';
+import { type Keeping, keepingSchema, type Removed, removedSchema } from '#contract';
+import { Allow } from '../auth/principal.js';
+import { Described } from '../http/decorators.js';
+import { Settings } from '../infrastructure/settings.js';
+import { Retention } from './retention.js';
+
+const DAY_MS = 24 * 3600 * 1000;
+
+@Controller('api/v1/retention')
+export class RetentionController {
+  constructor(
+    private readonly settings: Settings,
+    private readonly retention: Retention,
+  ) {}
+
+  @Get()
+  @Allow('view')
+  @Described({ summary: 'For how many days runs, sessions and the audit log are kept.', answer: keepingSchema })
+  getRetention(): Keeping {
+    const days = (ms: number): number | null => (ms === Infinity ? null : ms / DAY_MS);
+    const { runs, sessions, audit } = this.settings.keepMs;
+    return { runDays: days(runs), sessionDays: days(sessions), auditDays: days(audit) };
+  }
+
+  @Post('prune')
+  @HttpCode(200)
+  @Allow('operate')
+  @Described({ summary: 'Remove now what has expired.', answer: removedSchema })
+  prune(): Promise<Removed> {
+    return this.retention.removeExpired();
+  }
+}
