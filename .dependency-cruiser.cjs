@@ -8,7 +8,7 @@ const mayImport = {
   'libs/client': ['contract'],
   'libs/virtual-phone': [],
   'libs/engine': ['contract', 'screen', 'script', 'vision'],
-  'libs/drivers': ['contract', 'screen', 'vision', 'engine'],
+  'libs/drivers': ['contract', 'lifecycle', 'screen', 'vision', 'engine'],
   'apps/server': ['contract', 'lifecycle', 'script'],
   'apps/host': ['contract', 'lifecycle', 'engine', 'drivers', 'vision'],
 };

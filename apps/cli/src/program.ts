@@ -8,6 +8,7 @@ import { declareFleet } from './declarations/fleet.js';
 import { declareRuns } from './declarations/runs.js';
 import { declareSessions } from './declarations/sessions.js';
 import { declareSetup } from './declarations/setup.js';
+import { declareUpkeep } from './declarations/upkeep.js';
 import { declareUploads } from './declarations/uploads.js';
 import { declareWebhooks } from './declarations/webhooks.js';
 import { VERSION } from './installation.js';
@@ -19,6 +20,7 @@ export function buildProgram(): Command {
     .configureHelp({ showGlobalOptions: true })
     .exitOverride();
   declareFarmParts(program.commandsGroup('Run a farm:'));
+  declareUpkeep(program);
   declareSetup(program.commandsGroup('Prepare phones:'));
   declareFleet(program.commandsGroup('Manage it:'));
   declareSessions(program);

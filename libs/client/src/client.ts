@@ -16,6 +16,7 @@ import { PolicyClient } from './policy.js';
 import { type ClientOptions, type Content, Rest } from './rest.js';
 import { SharingClient } from './sharing.js';
 import { VaultClient } from './vault.js';
+import { UpkeepClient } from './upkeep.js';
 import { WebhooksClient } from './webhooks.js';
 
 interface Waiting {
@@ -30,6 +31,7 @@ export class FarmClient {
   readonly sharing: SharingClient;
   readonly vault: VaultClient;
   readonly policy: PolicyClient;
+  readonly upkeep: UpkeepClient;
   readonly webhooks: WebhooksClient;
   private readonly rest: Rest;
 
@@ -39,6 +41,7 @@ export class FarmClient {
     this.sharing = new SharingClient(this.rest);
     this.vault = new VaultClient(this.rest);
     this.policy = new PolicyClient(this.rest);
+    this.upkeep = new UpkeepClient(this.rest);
     this.webhooks = new WebhooksClient(this.rest);
   }
 

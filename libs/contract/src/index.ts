@@ -11,6 +11,7 @@ export * from './mcp-surface.js';
 export * from './policy.js';
 export * from './problems.js';
 export type { RawRequest } from './raw-request.js';
+export * from './retention.js';
 export * from './run.js';
 export * from './script.js';
 export * from './selector.js';

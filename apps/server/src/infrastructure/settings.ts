@@ -44,8 +44,8 @@ export class Settings {
   readonly vaultKey?: string;
   readonly logLevel: string;
   readonly clocks: Clocks;
-  /** How long finished runs and ended sessions are kept. Infinity is for ever. */
-  readonly keepMs: { runs: number; sessions: number };
+  /** How long finished runs, ended sessions and the logs of events are kept. Infinity is for ever. */
+  readonly keepMs: { runs: number; sessions: number; audit: number };
 
   constructor({ dataDir, port = 7420, listen = '127.0.0.1', publicUrl, env = process.env }: ServerOptions) {
     if (!Number.isInteger(port) || port < 0 || port > 65535) refuse('--port', 'a whole number from 0 to 65535');
@@ -72,6 +72,7 @@ export class Settings {
     this.keepMs = {
       runs: readDays(env, 'TAPYARD_KEEP_RUNS_DAYS', 90),
       sessions: readDays(env, 'TAPYARD_KEEP_SESSIONS_DAYS', 30),
+      audit: readDays(env, 'TAPYARD_KEEP_AUDIT_DAYS', 365),
     };
   }
 
