@@ -1,4 +1,3 @@
-import { request } from 'undici';
 import {
   apiErrorSchema,
   errorCodeSchema,
@@ -8,6 +7,7 @@ import {
   ToolError,
 } from '#contract';
 import type { Credential } from '../link/credential.js';
+import { postForLease } from './lease-request.js';
 
 function notReached(): ToolError {
   return new ToolError('reconnecting', "The farm's vault could not be reached. Nothing was typed. Try again.");
@@ -36,27 +36,14 @@ export class Vault {
     const { value } = await this.fetch(leaseId, 'passcode', {}, signal);
     if (!(await attempt(value))) return false;
     // If this is lost the passcode counts as failed, which is the safe side.
-    await this.post(leaseId, 'passcode/accepted', {}, signal);
+    await postForLease(this.credential, leaseId, 'vault/passcode/accepted', {}, { signal });
     return true;
   }
 
   private async fetch(leaseId: string, path: string, body: object, signal: AbortSignal): Promise<OpenedSecret> {
-    const answer = await this.post(leaseId, path, body, signal);
+    const answer = await postForLease(this.credential, leaseId, `vault/${path}`, body, { signal });
     const opened = openedSecretSchema.safeParse(answer).data;
     if (!opened) throw refusalIn(answer);
     return opened;
-  }
-
-  /** Nothing, when no JSON came back. */
-  private post(leaseId: string, path: string, body: object, signal: AbortSignal): Promise<unknown> {
-    const { url, token } = this.credential;
-    return request(`${url}/api/v1/host/leases/${encodeURIComponent(leaseId)}/vault/${path}`, {
-      method: 'POST',
-      headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
-      body: JSON.stringify(body),
-      signal,
-    })
-      .then((answer) => answer.body.json())
-      .catch(() => undefined);
   }
 }

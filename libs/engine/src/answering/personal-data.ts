@@ -4,6 +4,7 @@ import { LIMITS } from '#contract';
 const DIGIT_RUN = /(?<!\d)\d(?:(?:[\p{Zs}\p{Pd}\p{Cf}]|\\n){0,3}\d){12,}/gu;
 /** The first digits and lengths that the card networks issue. An IMEI passes Luhn's check too, and is none of these. */
 const CARD = /^(4(\d{12}|\d{15}|\d{18})|(5\d|2[2-7])\d{14}|220\d{16}|3[47]\d{13}|3[0689]\d{12,17}|(35|6\d)\d{14,17})$/;
+const SHORTEST_CARD = 13;
 const LONGEST_CARD = 19;
 const ADDRESS =
   /(?:(?<=\\[nrt])|(?<![\p{L}\p{N}._%+\\-]))[\p{L}\p{N}._%+-]{1,64}@[\p{L}\p{N}-]{1,63}(?:\.[\p{L}\p{N}-]{1,63}){0,8}\.\p{L}{2,24}/gu;
@@ -13,8 +14,8 @@ const CUT_ADDRESS = /(?<![\p{L}\p{N}._%+\\-])[\p{L}\p{N}._%+-]{1,64}@[\p{L}\p{N}
 
 function passesLuhn(digits: string): boolean {
   let sum = 0;
-  for (const [place, digit] of [...digits].reverse().entries()) {
-    const value = Number(digit) * (1 + (place % 2));
+  for (let place = 0; place < digits.length; place++) {
+    const value = Number(digits[digits.length - 1 - place]) * (1 + (place % 2));
     sum += value > 9 ? value - 9 : value;
   }
   return sum % 10 === 0;
@@ -54,7 +55,8 @@ export class PersonalData {
       for (const { 0: group, index } of groups.slice(first, first + LONGEST_CARD)) {
         digits += group;
         if (digits.length > LONGEST_CARD) break;
-        if (!CARD.test(digits) || !passesLuhn(digits) || this.wasTyped(digits)) continue;
+        if (digits.length < SHORTEST_CARD || !CARD.test(digits) || !passesLuhn(digits) || this.wasTyped(digits))
+          continue;
         if (start >= done) masked += `${run.slice(done, start)}[card]`;
         done = Math.max(done, index + group.length);
       }

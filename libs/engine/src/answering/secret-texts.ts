@@ -6,6 +6,7 @@ const SHORTEST_PART = 4;
 const FRAGMENT = 8;
 /** Outside quotes the words are mostly Tapyard's own, and a role such as `password` must not pass for a fragment. */
 const UNQUOTED_FRAGMENT = 12;
+const POSITION = /^\[?-?\d+[,x×]-?\d+\W?$/;
 const ELLIPSIS = /…|\.{3}|[•*]{2,}/;
 
 /** What is left of a text however an app cases, spaces, groups or accents it. */
@@ -90,7 +91,7 @@ export class SecretTexts {
       done = end;
     }
     const maskWord = (word: string): string =>
-      this.folded.has(fold(word)) || this.squeezed.has(squeeze(word)) ? MASK : word;
+      (this.folded.has(fold(word)) || this.squeezed.has(squeeze(word))) && !POSITION.test(word) ? MASK : word;
     return (masked + text.slice(done)).replace(/[^\s"]+/g, maskWord).replace(/[\p{L}\p{N}]+/gu, maskWord);
   }
 
@@ -114,7 +115,7 @@ export class SecretTexts {
     for (let at = 0; at + FRAGMENT <= folded.length; at++) {
       if (!this.fragments.has(folded.slice(at, at + FRAGMENT))) continue;
       const last = runs.at(-1);
-      if (last && at <= last.to) {
+      if (last && at < last.to) {
         last.to = Math.max(last.to, at + FRAGMENT);
         continue;
       }

@@ -4,7 +4,7 @@ import { PersonalData } from './personal-data.js';
 import { MASK, SecretTexts } from './secret-texts.js';
 
 /** A quoted text in an answer, and the note that follows one that was cut. */
-const QUOTED = /"((?:[^"\\\n]|\\.)*)"(…\+\d+ chars)?/g;
+const QUOTED = /(?<!\\)"((?:[^"\\\n]|\\.)*)"(…\+\d+ chars)?/g;
 const ESCAPE = /\\(?:u\{([\da-f]{1,5})\}|u([\da-f]{4})|([nrt])|(.))/g;
 /** The keys of an answer's data whose values are Tapyard's own words. */
 const OWN_WORDS = ['ref', 'role'];
