@@ -10,6 +10,7 @@ import { declareSessions } from './declarations/sessions.js';
 import { declareSetup } from './declarations/setup.js';
 import { declareUpkeep } from './declarations/upkeep.js';
 import { declareUploads } from './declarations/uploads.js';
+import { declareVault } from './declarations/vault.js';
 import { declareWebhooks } from './declarations/webhooks.js';
 import { VERSION } from './installation.js';
 
@@ -25,6 +26,7 @@ export function buildProgram(): Command {
   declareFleet(program.commandsGroup('Manage it:'));
   declareSessions(program);
   declareUploads(program);
+  declareVault(program);
   declareWebhooks(program);
   declareAudit(program);
   declareDriving(program.commandsGroup('Drive a phone:'));
