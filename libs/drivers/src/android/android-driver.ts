@@ -1,4 +1,12 @@
-import { type NetworkMode, type Orientation, type Permission, type Point, type Rect, ToolError } from '#contract';
+import {
+  type NetworkMode,
+  type Orientation,
+  type Permission,
+  type Point,
+  type RawRequest,
+  type Rect,
+  ToolError,
+} from '#contract';
 import type { App, Aspect, DeviceStatus, Driver, Gesture, LaunchOptions, Notification } from '#engine';
 import { type Element, isInput, quote, type Screen } from '#screen';
 import { followMjpeg } from '../mjpeg.js';
@@ -107,6 +115,12 @@ export class AndroidDriver implements Driver {
     return adjust(this, element, value);
   }
 
+  async raw({ command }: RawRequest): Promise<string> {
+    if (command === undefined) throw new ToolError('unsupported', 'Android has no WebDriverAgent. Give command.');
+    const { text, code } = await this.system.shell.run([['sh', '-c', command]], { acts: true });
+    return code === 0 ? text : `${text}\n(exit code ${code})`;
+  }
+
   async focusedFrame(): Promise<Rect | undefined> {
     return (await this.focusedField())?.frame;
   }
@@ -172,6 +186,10 @@ export class AndroidDriver implements Driver {
 
   unlock(): Promise<boolean> {
     return this.prepared(() => this.system.unlock());
+  }
+
+  enterPasscode(digits: string): Promise<boolean> {
+    return this.prepared(() => this.system.enterPasscode(digits));
   }
 
   async notifications(): Promise<Notification[]> {

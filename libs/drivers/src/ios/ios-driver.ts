@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
-import { type Point, type Rect, ToolError } from '#contract';
+import { type Point, type RawRequest, type Rect, ToolError } from '#contract';
 import { type App, DeviceFault, type Driver, type Gesture, type LaunchOptions } from '#engine';
 import { type Element, readScreen, type Screen, SourceError } from '#screen';
 import { followMjpeg } from '../mjpeg.js';
@@ -10,6 +10,7 @@ import { isUnknownCommand, isWebDriverError, type Request } from '../webdriver-c
 import { DeviceControls } from './device-controls.js';
 import { KnownApps, SPRINGBOARD } from './known-apps.js';
 import { launchArguments } from './launch-arguments.js';
+import { sendRaw } from './raw-request.js';
 import { focusedHandle, handleOf } from './wda-elements.js';
 import { appInFront, ask, byFirstKnownRoute, isIosTooOld, LAUNCH_MS } from './wda-queries.js';
 
@@ -96,6 +97,10 @@ export class IosDriver extends DeviceControls implements Driver {
     }
     // For a wheel or a slider, this route turns or drags instead of typing (FBElementCommands.m).
     await this.wda.act(`/element/${handle}/value`, { text: String(value) }, WHEEL_MS);
+  }
+
+  raw(request: RawRequest): Promise<string> {
+    return sendRaw(this.wda, request);
   }
 
   async focusedFrame(): Promise<Rect | undefined> {
