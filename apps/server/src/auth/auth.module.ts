@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { APP_GUARD } from '@nestjs/core';
 import { HttpModule } from '../http/http.module.js';
+import { Callers } from './callers.js';
 import { LocalCredentials } from './local-credentials.js';
 import { Principals } from './principals.js';
 import { RuleGuard } from './rule.guard.js';
@@ -10,7 +11,7 @@ import { Tokens } from './tokens.js';
 
 @Module({
   imports: [HttpModule],
-  providers: [Tokens, Principals, TokenUses, Subjects, LocalCredentials, { provide: APP_GUARD, useClass: RuleGuard }],
-  exports: [Tokens, Principals, TokenUses, Subjects],
+  providers: [Callers, Tokens, Principals, TokenUses, Subjects, LocalCredentials, { provide: APP_GUARD, useClass: RuleGuard }],
+  exports: [Callers, Tokens, Principals, TokenUses, Subjects],
 })
 export class AuthModule {}

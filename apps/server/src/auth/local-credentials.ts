@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Injectable } from '@nestjs/common';
-import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
-import { codeOf, StartupError } from '#lifecycle';
+import { codeOf, replaceFileSync, StartupError } from '#lifecycle';
 import type { Right } from '../generated/enums.js';
 import { Cluster } from '../infrastructure/cluster.js';
 import { Database } from '../infrastructure/database/database.js';
+import type { Port } from '../infrastructure/port.js';
 import { Settings } from '../infrastructure/settings.js';
 import { DEFAULT_PROJECT } from './roles.js';
 import { LOCAL_ADMIN } from './subjects.js';
@@ -28,7 +28,7 @@ export class LocalCredentials {
     private readonly tokens: Tokens,
   ) {}
 
-  async write(url: string): Promise<void> {
+  async write({ url, localUrl }: Port): Promise<void> {
     const file = join(this.settings.dataDir, 'credentials.json');
     const { token, hostToken } = readKept(file) ?? { token: newToken(), hostToken: newToken() };
     const { copyId } = this.cluster;
@@ -46,7 +46,9 @@ export class LocalCredentials {
     });
     await this.tokens.revoke({ copyId, hash: { notIn: [hashOf(token), hashOf(hostToken)] } });
     try {
-      writeFileAtomic.sync(file, `${JSON.stringify({ url, token, hostToken }, null, 2)}\n`, { mode: 0o600 });
+      // For `tapyard admin recover`: the public URL may not lead here from this computer.
+      replaceFileSync(join(this.settings.dataDir, 'local-url'), localUrl);
+      replaceFileSync(file, `${JSON.stringify({ url, token, hostToken }, null, 2)}\n`);
     } catch (error) {
       throw new StartupError(`${file} cannot be written (${codeOf(error)}): fix that, or choose another --data.`);
     }

@@ -28,6 +28,13 @@ export function Allow(...rule: Rule): MethodDecorator {
   return SetMetadata(RULE, rule);
 }
 
+export const CHANGES_RIGHTS = Symbol('changes rights');
+
+/** For a controller whose short requests may end or change the caller's own rights, and must still be answered. */
+export function ChangesRights(): ClassDecorator {
+  return SetMetadata(CHANGES_RIGHTS, true);
+}
+
 export const Caller = createParamDecorator(
   (_data: unknown, context: ExecutionContext) => context.switchToHttp().getRequest<AuthenticatedRequest>().principal,
 );

@@ -56,7 +56,7 @@ export class Principals implements OnModuleDestroy {
     } else if (token.userId) {
       const standing = await this.standings.get(token.userId);
       if (!standing) return null;
-      projectId ??= [...standing.roles.keys()][0] ?? '';
+      projectId ??= standing.roles.keys().next().value ?? '';
       const ceiling = ceilingOf(standing, projectId);
       name = standing.name;
       rights = rights.filter((right) => ceiling.includes(right));

@@ -14,10 +14,11 @@ const ROLE_RIGHTS: Record<Role, Right[]> = {
   member: ['view', 'use', 'approve', 'elicit'],
   admin: ['view', 'use', 'approve', 'elicit', 'admin', 'unattended'],
 };
-const FARM_ADMIN_RIGHTS: Right[] = ['operate', 'join', 'enrol'];
+const FARM_ADMIN_RIGHTS: Right[] = ['operate', 'monitor', 'join', 'enrol'];
 
 /** The most that a user, or any token of theirs, may do in a project. */
 export function ceilingOf({ isAdmin, roles }: Standing, projectId: string): Right[] {
   const role = roles.get(projectId);
-  return ['account', ...(role ? ROLE_RIGHTS[role] : []), ...(isAdmin ? FARM_ADMIN_RIGHTS : [])];
+  if (!role) return ['account'];
+  return ['account', ...ROLE_RIGHTS[role], ...(isAdmin ? FARM_ADMIN_RIGHTS : [])];
 }

@@ -1,30 +1,20 @@
 import { type CanActivate, type ExecutionContext, Injectable, type OnModuleInit } from '@nestjs/common';
+import type { Response } from 'express';
 import type { Right } from '../generated/enums.js';
-import { ApiError } from '../http/api-error.js';
+import { cutOff } from '../http/cut-off.js';
 import { Routes } from '../http/routes.js';
-import { type AuthenticatedRequest, RULE, type Rule } from './principal.js';
-import { Tokens } from './tokens.js';
+import { Callers } from './callers.js';
+import { type AuthenticatedRequest, CHANGES_RIGHTS, RULE, type Rule } from './principal.js';
+import { Principals } from './principals.js';
+import { REVOKED } from './tokens.js';
 
-const TOKEN_NAMES: Record<Right, string> = {
-  view: "a project's token",
-  use: 'a project token that may lease phones',
-  admin: "a project admin's token",
-  operate: "a farm admin's token",
-  approve: "a person's sign-in",
-  elicit: 'a token whose MCP client may answer approvals',
-  unattended: 'a token that may run scripts unattended',
-  account: "a person's sign-in",
-  join: 'a join token',
-  enrol: 'a join token that may enrol',
-  host: "a host's own credential",
-  session: "the session's token",
-};
-
+/** Holds each request to its route's rule, from its start until it is answered. */
 @Injectable()
 export class RuleGuard implements CanActivate, OnModuleInit {
   constructor(
     private readonly routes: Routes,
-    private readonly tokens: Tokens,
+    private readonly callers: Callers,
+    private readonly principals: Principals,
   ) {}
 
   onModuleInit(): void {
@@ -37,16 +27,12 @@ export class RuleGuard implements CanActivate, OnModuleInit {
     if (rule[0] === 'anyone') return true;
 
     const request = context.switchToHttp().getRequest<AuthenticatedRequest>();
-    const token = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
-    if (!token) throw new ApiError(401, 'unauthorized', 'Send a token in the header "Authorization: Bearer TOKEN".');
-    const principal = await this.tokens.authenticate(token);
-    if (!principal) throw new ApiError(401, 'unauthorized', 'This farm does not know that token.');
-
-    const rights = rule as Right[];
-    if (!rights.some((right) => principal.rights.includes(right))) {
-      throw new ApiError(403, 'forbidden', `This needs ${rights.map((right) => TOKEN_NAMES[right]).join(' or ')}.`);
+    const response = context.switchToHttp().getResponse<Response>();
+    request.principal = await this.callers.admitRequest(request, rule as Right[]);
+    if (!response.destroyed && !Reflect.hasMetadata(CHANGES_RIGHTS, context.getClass())) {
+      const unwatch = this.principals.watch(request.principal, () => cutOff(response, REVOKED));
+      response.once('close', unwatch);
     }
-    request.principal = principal;
     return true;
   }
 }

@@ -1,6 +1,8 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
+import { codeOf } from '#lifecycle';
 import type { Prisma, Right, TokenKind } from '../generated/client.js';
+import { ApiError } from '../http/api-error.js';
 import { Database } from '../infrastructure/database/database.js';
 import { newId } from '../infrastructure/ids.js';
 import type { Principal } from './principal.js';
@@ -8,6 +10,18 @@ import { Principals } from './principals.js';
 import { TokenUses } from './token-uses.js';
 
 export const TOKEN_PATTERN = /^tpy_[\da-f]{48}$/;
+
+/** Those that a person makes on purpose, and names. */
+export const NAMED_KINDS: TokenKind[] = ['personal', 'ci', 'monitor', 'join'];
+
+export const REVOKED = new ApiError(
+  401,
+  'unauthorized',
+  'The token or sign-in of this request was revoked, has expired, or has other rights now.',
+);
+
+/** prisma.io/docs/orm/reference/error-reference */
+const FOREIGN_KEY_FAILED = 'P2003';
 
 /** What a new token is. prisma/schema/identity.prisma explains each field. */
 export interface Grant {
@@ -58,7 +72,9 @@ export class Tokens {
 
   async issue(grant: Grant): Promise<string> {
     const token = newToken();
-    await this.database.token.create({ data: rowOf(token, grant) });
+    await this.database.token.create({ data: rowOf(token, grant) }).catch((error: unknown) => {
+      throw grant.parentHash && codeOf(error) === FOREIGN_KEY_FAILED ? REVOKED : error;
+    });
     this.principals.prime(hashOf(token));
     return token;
   }

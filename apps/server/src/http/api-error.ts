@@ -1,4 +1,5 @@
 import { isDatabaseOutage } from '../infrastructure/database/outage.js';
+import { DISK_FULL, isDiskFull } from '../infrastructure/disk-full.js';
 
 /** A request that is refused. The message says what happened, and what to do. */
 export class ApiError extends Error {
@@ -23,6 +24,7 @@ export const INTERNAL_FAILURE = "The farm failed to do that. Try again; the serv
 
 /** What a caller is told of an error that no rule of the API raised. */
 export function unexpected(error: unknown): ApiError {
+  if (isDiskFull(error)) return new ApiError(507, 'disk_full', DISK_FULL);
   return isDatabaseOutage(error)
     ? new ApiError(503, 'unavailable', 'The farm cannot reach its database. Try again shortly.')
     : new ApiError(500, 'internal', INTERNAL_FAILURE);

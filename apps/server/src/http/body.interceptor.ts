@@ -10,6 +10,7 @@ import { ApiError, badRequest } from './api-error.js';
 export const TakesFile = Reflector.createDecorator<'buffer' | 'stream'>();
 
 const readJson = promisify(express.json({ limit: LIMITS.requestBytes, type: () => true }));
+const readStrangersJson = promisify(express.json({ limit: LIMITS.signInRequestBytes, type: () => true }));
 const readFile = promisify(express.raw({ limit: LIMITS.pictureBytes, type: () => true }));
 
 /** Reads the body. As an interceptor it runs after the guard, so nothing is read for a caller without a token. */
@@ -22,12 +23,13 @@ export class BodyInterceptor implements NestInterceptor {
     const response = context.switchToHttp().getResponse<Response>();
     const takesFile = this.reflector.get(TakesFile, context.getHandler());
     if (takesFile === 'stream') return next.handle();
+    const readBody = 'principal' in request ? readJson : readStrangersJson;
     try {
-      await (takesFile ? readFile : readJson)(request, response);
+      await (takesFile ? readFile : readBody)(request, response);
     } catch (error) {
       // The parser's own message quotes the body, which may hold a secret.
       const { limit } = error as { limit?: number };
-      if (limit) throw new ApiError(413, 'too_large', `The body is over the limit of ${limit / 2 ** 20} MiB.`);
+      if (limit) throw new ApiError(413, 'too_large', `The body is over the limit of ${describeSize(limit)}.`);
       throw badRequest(takesFile ? 'The body could not be read.' : 'The body is not a JSON object.');
     }
     request.body ??= takesFile ? Buffer.alloc(0) : {};
@@ -36,6 +38,10 @@ export class BodyInterceptor implements NestInterceptor {
     }
     return next.handle();
   }
+}
+
+function describeSize(bytes: number): string {
+  return bytes < 2 ** 20 ? `${bytes / 2 ** 10} KiB` : `${bytes / 2 ** 20} MiB`;
 }
 
 function isDeeperThan(levels: number, value: unknown): boolean {

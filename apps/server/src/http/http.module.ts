@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { APP_FILTER, APP_INTERCEPTOR, APP_PIPE, DiscoveryModule } from '@nestjs/core';
 import { BodyInterceptor } from './body.interceptor.js';
+import { Cookies } from './cookies.js';
 import { ErrorFilter } from './error.filter.js';
 import { Routes } from './routes.js';
 import { SchemaPipe } from './schema.pipe.js';
@@ -10,10 +11,11 @@ import { SchemaPipe } from './schema.pipe.js';
   imports: [DiscoveryModule],
   providers: [
     Routes,
+    Cookies,
     { provide: APP_INTERCEPTOR, useClass: BodyInterceptor },
     { provide: APP_PIPE, useClass: SchemaPipe },
     { provide: APP_FILTER, useClass: ErrorFilter },
   ],
-  exports: [Routes],
+  exports: [Routes, Cookies],
 })
 export class HttpModule {}

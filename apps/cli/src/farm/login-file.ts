@@ -1,0 +1,41 @@
+import { mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { UserError } from '../terminal/failure.js';
+
+interface Kept {
+  /** What `tapyard login` got. */
+  login: { url: string; username: string; token: string; agentToken: string };
+  /** What `tapyard projects use` chose. */
+  project: { url: string; id: string };
+}
+export type Login = Kept['login'];
+
+const KEYS = { login: ['url', 'username', 'token', 'agentToken'], project: ['url', 'id'] };
+
+export function keptFile(folder: string, name: keyof Kept): string {
+  return join(folder, `${name}.json`);
+}
+
+export function readKept<Name extends keyof Kept>(folder: string, name: Name): Kept[Name] | undefined {
+  const file = keptFile(folder, name);
+  try {
+    const kept = JSON.parse(readFileSync(file, 'utf8')) as Record<string, unknown> | null;
+    if (KEYS[name].every((key) => typeof kept?.[key] === 'string')) return kept as Kept[Name];
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
+    if (!(error instanceof SyntaxError)) throw error;
+  }
+  throw new UserError(`${file} is damaged. Delete it.`);
+}
+
+/** Only its owner can read the file. */
+export async function keep<Name extends keyof Kept>(folder: string, name: Name, value: Kept[Name]): Promise<void> {
+  const { replaceFileSync } = await import('#lifecycle');
+  const file = keptFile(folder, name);
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  replaceFileSync(file, `${JSON.stringify(value, null, 2)}\n`);
+}
+
+export function forget(folder: string, name: keyof Kept): void {
+  rmSync(keptFile(folder, name), { force: true });
+}
