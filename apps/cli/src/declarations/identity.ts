@@ -7,7 +7,8 @@ const UNIT_SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400 }
 function parseLife(text: string): number | 'never' {
   if (text === 'never') return text;
   const seconds = Number(text.slice(0, -1)) * (UNIT_SECONDS[text.slice(-1)] ?? 0);
-  if (!/^\d+.$/.test(text) || seconds === 0) throw new InvalidArgumentError('Give a time such as 12h or 30d, or never.');
+  if (!/^\d+.$/.test(text) || seconds === 0)
+    throw new InvalidArgumentError('Give a time such as 12h or 30d, or never.');
   return seconds;
 }
 
@@ -34,7 +35,9 @@ function declareSignIn(program: Command): void {
     .option('--no-open', 'only print the address of the identity provider')
     .action(lazily(login, 'login'));
   program.command('logout').description('end that sign-in').addOption(option.farm()).action(lazily(login, 'logout'));
-  onFarm(program, 'whoami', 'show the farm, user, project and rights that commands use').action(lazily(login, 'whoami'));
+  onFarm(program, 'whoami', 'show the farm, user, project and rights that commands use').action(
+    lazily(login, 'whoami'),
+  );
   onFarm(program, 'view', 'open the farm in a browser, signed in')
     .option('--no-open', 'only print the link')
     .action(lazily(login, 'view'));
@@ -58,7 +61,8 @@ function declareUsers(program: Command): void {
     ['demote <username>', 'leave a farm admin only their roles in projects', 'demoteUser'],
     ['password', 'change your own password', 'changePassword'],
   ] as const;
-  for (const [usage, description, name] of changes) users.command(usage).description(description).action(lazily(load, name));
+  for (const [usage, description, name] of changes)
+    users.command(usage).description(description).action(lazily(load, name));
 }
 
 function declareProjects(program: Command): void {
@@ -86,7 +90,9 @@ function declareTokens(program: Command): void {
   tokens
     .command('add <name>')
     .description('make a token, and print it')
-    .addOption(new Option('--kind <kind>', 'for you, for CI, for hosts or for /metrics').choices(kinds).default('personal'))
+    .addOption(
+      new Option('--kind <kind>', 'for you, for CI, for hosts or for /metrics').choices(kinds).default('personal'),
+    )
     .option('--rights <a,b>', 'of view, use, admin, operate, elicit, unattended; for hosts, enrol', (text) =>
       text.split(',').map((right) => right.trim()),
     )

@@ -105,7 +105,9 @@ export function findFarm(options: FarmOptions, kind: 'token' | 'hostToken' = 'to
   if (url === login?.url) return { ...place, token: tokenOfLogin(login, local, options) };
   if (url === local?.url) return { ...place, token: local[kind] };
   const orLogin = kind === 'token' ? ', or run `tapyard login`' : '';
-  throw new UserError(`Set TAPYARD_TOKEN to a token for ${url}${orLogin}. The local farm's token is sent nowhere else.`);
+  throw new UserError(
+    `Set TAPYARD_TOKEN to a token for ${url}${orLogin}. The local farm's token is sent nowhere else.`,
+  );
 }
 
 export function connect(options: FarmOptions): FarmClient {

@@ -1,7 +1,14 @@
 import { FarmClient, FarmError } from '#client';
 import type { SignedIn } from '#contract';
 import type { ListingOptions } from '../commands/fleet.js';
-import { connect, dataFolder, findFarm, parseFarmUrl, readCredentials, urlFromEnvironment } from '../farm/credentials.js';
+import {
+  connect,
+  dataFolder,
+  findFarm,
+  parseFarmUrl,
+  readCredentials,
+  urlFromEnvironment,
+} from '../farm/credentials.js';
 import { plainFetch } from '../farm/http.js';
 import { forget, keep, keptFile, type Login, readKept } from '../farm/login-file.js';
 import { UserError } from '../terminal/failure.js';
@@ -68,7 +75,9 @@ export async function login(address: string | undefined, options: LoginOptions):
   const earlier = readKept(folder, 'login');
   const { url, code } = await readTarget(address, options);
   if (options.data && url !== readCredentials(folder)?.url) {
-    throw new UserError(`--data names a local farm, and ${url} is not that. Set TAPYARD_DATA to keep a login elsewhere.`);
+    throw new UserError(
+      `--data names a local farm, and ${url} is not that. Set TAPYARD_DATA to keep a login elsewhere.`,
+    );
   }
   if (!/^https:|^http:\/\/(127\.0\.0\.1|localhost|\[::1\])(:|\/|$)/.test(url)) {
     warn(`${url} is not https: whoever can watch the network can read your password and your sign-in.`);
@@ -80,7 +89,8 @@ export async function login(address: string | undefined, options: LoginOptions):
   if (options.project) await keep(folder, 'project', { url, id: options.project });
   if (earlier) await signOut(earlier);
 
-  if (process.env.TAPYARD_TOKEN && !options.data) warn('TAPYARD_TOKEN is set, and commands use it before this sign-in.');
+  if (process.env.TAPYARD_TOKEN && !options.data)
+    warn('TAPYARD_TOKEN is set, and commands use it before this sign-in.');
   if (options.json) return printJson({ url, user, expiresAt });
   print(`Signed in to ${url} as ${user.username}, until ${describeTime(expiresAt)}.`);
   print(`The sign-in is kept in ${keptFile(folder, 'login')}`);
@@ -97,7 +107,9 @@ export async function logout(options: ListingOptions): Promise<void> {
   forget(folder, 'login');
   forget(folder, 'project');
   if (isEnded) return print(`Signed out of ${kept.url}.`);
-  print(`This computer has forgotten its sign-in, but ${kept.url} did not answer. \`tapyard tokens revoke\` ends it there.`);
+  print(
+    `This computer has forgotten its sign-in, but ${kept.url} did not answer. \`tapyard tokens revoke\` ends it there.`,
+  );
 }
 
 export async function whoami(options: ListingOptions): Promise<void> {

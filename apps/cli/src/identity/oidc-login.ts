@@ -32,7 +32,8 @@ export async function signInByOidc(farm: FarmClient, startUrl: string, open: boo
   };
   try {
     return await new Promise<SignedIn>((resolve, reject) => {
-      const remedy = 'With no browser here, run `tapyard view --no-open` elsewhere, and give its link to `tapyard login`.';
+      const remedy =
+        'With no browser here, run `tapyard view --no-open` elsewhere, and give its link to `tapyard login`.';
       setTimeout(() => reject(new UserError(`Nobody signed in. ${remedy}`)), WAIT_MINUTES * 60_000).unref();
       server.on('request', (request, response) => {
         const query = new URLSearchParams(request.url?.split('?')[1]);

@@ -26,7 +26,8 @@ export async function createProject(id: string, options: ListingOptions): Promis
 export async function useProject(id: string, options: ListingOptions): Promise<void> {
   const there = { ...options, project: id };
   const { project } = await connect(there).identity.me();
-  if (project !== id) throw new UserError(`You are in no project "${id}". \`tapyard projects\` lists yours.`, 'not_found');
+  if (project !== id)
+    throw new UserError(`You are in no project "${id}". \`tapyard projects\` lists yours.`, 'not_found');
   await keep(dataFolder(options), 'project', { url: findFarm(there).url, id });
   if (options.json) return printJson({ ok: true, id });
   print(`Commands now work in ${id}.`);

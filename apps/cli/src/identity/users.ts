@@ -56,11 +56,17 @@ export const disableUser = changing(
 );
 export const enableUser = changing({ isDisabled: false }, 'can sign in again.');
 export const promoteUser = changing({ isAdmin: true }, 'is a farm admin.');
-export const demoteUser = changing({ isAdmin: false }, 'is no farm admin, and their tokens are cut back to their roles.');
+export const demoteUser = changing(
+  { isAdmin: false },
+  'is no farm admin, and their tokens are cut back to their roles.',
+);
 
 export async function changePassword(options: ListingOptions): Promise<void> {
   const farm = connect(options);
-  await farm.identity.changePassword({ current: await askPassword('Current password'), password: await askNewPassword() });
+  await farm.identity.changePassword({
+    current: await askPassword('Current password'),
+    password: await askNewPassword(),
+  });
   if (options.json) return printJson({ ok: true });
   print('Your password is changed, and your other sign-ins have ended.');
 }

@@ -11,7 +11,15 @@ import { Tokens } from './tokens.js';
 
 @Module({
   imports: [HttpModule],
-  providers: [Callers, Tokens, Principals, TokenUses, Subjects, LocalCredentials, { provide: APP_GUARD, useClass: RuleGuard }],
+  providers: [
+    Callers,
+    Tokens,
+    Principals,
+    TokenUses,
+    Subjects,
+    LocalCredentials,
+    { provide: APP_GUARD, useClass: RuleGuard },
+  ],
   exports: [Callers, Tokens, Principals, TokenUses, Subjects],
 })
 export class AuthModule {}

@@ -1,6 +1,5 @@
 import { type CanActivate, type ExecutionContext, Injectable, type OnModuleInit } from '@nestjs/common';
 import type { Response } from 'express';
-import type { Right } from '../generated/enums.js';
 import { cutOff } from '../http/cut-off.js';
 import { Routes } from '../http/routes.js';
 import { Callers } from './callers.js';
@@ -28,7 +27,7 @@ export class RuleGuard implements CanActivate, OnModuleInit {
 
     const request = context.switchToHttp().getRequest<AuthenticatedRequest>();
     const response = context.switchToHttp().getResponse<Response>();
-    request.principal = await this.callers.admitRequest(request, rule as Right[]);
+    request.principal = await this.callers.admitRequest(request, rule);
     if (!response.destroyed && !Reflect.hasMetadata(CHANGES_RIGHTS, context.getClass())) {
       const unwatch = this.principals.watch(request.principal, () => cutOff(response, REVOKED));
       response.once('close', unwatch);

@@ -22,7 +22,14 @@ import { TokensController } from './tokens/tokens.controller.js';
 /** People, their projects and their tokens. `auth` holds what each request needs of them. */
 @Module({
   imports: [AuthModule, HttpModule, FleetModule, SessionsModule, RunsModule],
-  controllers: [SignInController, OidcController, AccountController, UsersController, ProjectsController, TokensController],
+  controllers: [
+    SignInController,
+    OidcController,
+    AccountController,
+    UsersController,
+    ProjectsController,
+    TokensController,
+  ],
   providers: [SignIns, Redemptions, GuessLimits, Oidc, Users, Projects, Consequences, NamedTokens],
 })
 export class IdentityModule {}

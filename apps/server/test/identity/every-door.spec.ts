@@ -30,7 +30,7 @@ const SOCKET_RULES = {
       heartbeat: {},
       progress: { commandId: 'c-1', progress: 1 },
       events: stranger.batch(
-        { type: 'call', leaseId, tool: 'tap', summary: 'forged', isError: false, durationMs: 1 },
+        { type: 'call', leaseId, tool: 'tap', summary: 'forged', durationMs: 1 },
         { type: 'verdict', leaseId: attempt.leaseId, attemptId: attempt.attemptId, verdict: 'failed', durationMs: 1 },
       ),
     }),
@@ -143,10 +143,12 @@ test('every MCP method and tool keeps others away from a session', async () => {
     ...naming.map(({ name }) => ['tools/call', { name, arguments: { session: owned.session.id } }]),
   ];
   const faults = [];
-  for (const [who, caller] of Object.entries<any>(callers)) {
+  for (const [who, caller] of Object.entries(callers)) {
     for (const [method, params] of requests) {
       const what = `${who}: ${method} ${JSON.stringify(params)}`;
-      const [atSession, atFarm] = await Promise.all([sessionPath, '/mcp'].map((path) => rpc(path, caller, method, params)));
+      const [atSession, atFarm] = await Promise.all(
+        [sessionPath, '/mcp'].map((path) => rpc(path, caller, method, params)),
+      );
       if (![401, 403, 404].includes(atSession.status)) faults.push(`${what} at the session got ${atSession.status}`);
       const isRefused = [401, 403].includes(atFarm.status);
       if (isRefused === caller.rights.includes('use')) faults.push(`${what} got ${atFarm.status}`);
@@ -166,9 +168,14 @@ test('every socket namespace and event has a rule, and keeps to it', async () =>
     const heard = namespaces[namespace].filter((event) => !SOCKET_IO_EVENTS.includes(event));
     expect(heard.sort()).toEqual(Object.keys(messages).sort());
 
-    for (const [who, { token, project, rights }] of Object.entries<any>(callers)) {
+    for (const [who, { token, project, rights }] of Object.entries(callers)) {
       const auth = { token: token ?? '', project, protocol: HOST_PROTOCOL, bootId: stranger.bootId };
-      const socket = io(server.url + namespace, { transports: ['websocket'], forceNew: true, reconnection: false, auth });
+      const socket = io(server.url + namespace, {
+        transports: ['websocket'],
+        forceNew: true,
+        reconnection: false,
+        auth,
+      });
       const isAdmitted = await new Promise((resolve) => {
         socket.on('connect', () => resolve(true)).on('connect_error', () => resolve(false));
       });
@@ -189,7 +196,12 @@ test('every route has a rule, keeps to it, and shows nothing of another project'
   const nameOf = ({ method, path }) => `${method} ${path}`;
   expect(served.length).toBeGreaterThan(50);
   expect(served.filter(({ rule }) => !rule).map(nameOf)).toEqual([]);
-  expect(served.filter(({ rule }) => rule[0] === 'anyone').map(nameOf).sort()).toEqual(OPEN_ROUTES);
+  expect(
+    served
+      .filter(({ rule }) => rule[0] === 'anyone')
+      .map(nameOf)
+      .sort(),
+  ).toEqual(OPEN_ROUTES);
 
   const faults = [];
   const isSignOut = ({ path }) => Number(path.endsWith('/sign-out'));
@@ -198,7 +210,7 @@ test('every route has a rule, keeps to it, and shows nothing of another project'
     const path = fill(route.path);
     const isOwners = Object.values(privateIds()).some((id) => path.includes(id));
     const body = method === 'GET' ? undefined : (BODIES[nameOf(route)] ?? {});
-    for (const [who, caller] of Object.entries<any>(callers)) {
+    for (const [who, caller] of Object.entries(callers)) {
       const { status, text } = await send(server, method, path, { ...caller, body });
       const fault = (why) => faults.push(`${nameOf(route)}, as ${who}: ${why} (${status} ${text.slice(0, 150)})`);
       const isLetIn = rule[0] === 'anyone' || rule.some((right) => caller.rights.includes(right));

@@ -16,7 +16,7 @@ const server = new ServerProcess({ execArgv });
 let copy = server;
 
 beforeAll(async () => {
-  const env: any = { ...(await freshServices()), TAPYARD_TRUST_PROXY: '1' };
+  const env = { ...(await freshServices()), TAPYARD_TRUST_PROXY: '1' };
   server.options.env = env;
   await server.start();
   if (env.DATABASE_URL && env.REDIS_URL && env.S3_URL) copy = await new ServerProcess({ env, execArgv }).start();
@@ -30,7 +30,11 @@ afterAll(async () => {
 const me = (token, more?) => send(server, 'GET', 'me', { token, ...more });
 const statusOf = async (token) => (await me(token)).status;
 const redeem = (link, more?) => send(server, 'POST', 'sign-in/link', { body: { code: codeOf(link), ...more } });
-const cookiesOf = ({ headers }) => headers.getSetCookie().map((cookie) => cookie.split(';')[0]).join('; ');
+const cookiesOf = ({ headers }) =>
+  headers
+    .getSetCookie()
+    .map((cookie) => cookie.split(';')[0])
+    .join('; ');
 
 function signIn(username, password, from = '192.0.2.1', headers = {}, through = server) {
   const body = { username, password };
@@ -38,7 +42,12 @@ function signIn(username, password, from = '192.0.2.1', headers = {}, through = 
 }
 
 async function probe(options) {
-  const socket = io(`${copy.url}/probe`, { transports: ['websocket'], forceNew: true, reconnection: false, ...options });
+  const socket = io(`${copy.url}/probe`, {
+    transports: ['websocket'],
+    forceNew: true,
+    reconnection: false,
+    ...options,
+  });
   const ended = new Promise((resolve) => socket.on('disconnect', resolve));
   const revoked = new Promise((resolve) => socket.on('revoked', resolve));
   await new Promise((resolve, reject) => socket.on('connect', resolve).on('connect_error', reject));
@@ -115,8 +124,12 @@ describe('signing in', () => {
       expect((await asBrowser('POST', 'sign-out', { origin })).status).toBe(403);
       expect((await signIn('bob', PASSWORD, '192.0.2.1', { origin })).status).toBe(403);
     }
-    expect((await asBrowser('GET', 'me', { 'sec-fetch-site': 'same-site', 'sec-fetch-dest': 'image' })).status).toBe(403);
-    expect((await asBrowser('GET', 'me', { 'sec-fetch-site': 'cross-site', 'sec-fetch-dest': 'document' })).status).toBe(401);
+    expect((await asBrowser('GET', 'me', { 'sec-fetch-site': 'same-site', 'sec-fetch-dest': 'image' })).status).toBe(
+      403,
+    );
+    expect(
+      (await asBrowser('GET', 'me', { 'sec-fetch-site': 'cross-site', 'sec-fetch-dest': 'document' })).status,
+    ).toBe(401);
 
     const copysCookie = cookie.replaceAll(new URL(server.url).port + '=', new URL(copy.url).port + '=');
     await expect(probe({ extraHeaders: { cookie: copysCookie, origin: 'https://other.example' } })).rejects.toThrow();
@@ -145,7 +158,8 @@ describe('signing in', () => {
   test('changing a password takes the old one, and ends the other sign-ins', async () => {
     const cy = await person(server, 'cy');
     const cookie = cookiesOf(await signIn('cy', PASSWORD));
-    const change = (current) => send(server, 'POST', 'me/password', { ...cy, body: { current, password: 'another password' } });
+    const change = (current) =>
+      send(server, 'POST', 'me/password', { ...cy, body: { current, password: 'another password' } });
     expect((await change('a guess')).status).toBe(403);
     expect((await change(PASSWORD)).status).toBe(204);
     expect([await statusOf(cy.token), (await me(undefined, { headers: { cookie } })).status]).toEqual([200, 401]);
@@ -194,8 +208,13 @@ describe('tokens', () => {
       expect((await make({}, token)).status).toBe(403);
       expect((await send(server, 'POST', 'me/links', { token })).status).toBe(403);
     }
-    const rights = () => Promise.all([personal, ci, dee.agentToken].map(async (token) => (await me(token)).body.rights));
-    expect(await rights()).toEqual([['view', 'use', 'admin'], ['view', 'use', 'unattended'], ['view', 'use']]);
+    const rights = () =>
+      Promise.all([personal, ci, dee.agentToken].map(async (token) => (await me(token)).body.rights));
+    expect(await rights()).toEqual([
+      ['view', 'use', 'admin'],
+      ['view', 'use', 'unattended'],
+      ['view', 'use'],
+    ]);
 
     await server.ok('PUT', 'members/dee', { role: 'viewer' });
     expect(await rights()).toEqual([['view'], ['view'], ['view']]);
@@ -209,7 +228,10 @@ describe('tokens', () => {
     const eve = await person(server, 'eve');
     await server.ok('PUT', 'members/eve?project=shop', { role: 'viewer' });
     expect((await me(eve.token)).body.project).toBe('default');
-    expect((await me(eve.token, { project: 'shop' })).body).toMatchObject({ project: 'shop', rights: ['view', 'account'] });
+    expect((await me(eve.token, { project: 'shop' })).body).toMatchObject({
+      project: 'shop',
+      rights: ['view', 'account'],
+    });
     expect((await send(server, 'GET', 'members', { token: server.token, project: 'nowhere' })).status).toBe(403);
     const { token } = await eve.ok('POST', 'tokens', { name: 'laptop' });
     expect((await me(token, { project: 'shop' })).status).toBe(403);
@@ -245,7 +267,10 @@ describe('tokens', () => {
       token: session.token,
       headers: { accept: 'application/json, text/event-stream', 'content-type': 'application/json' },
       body: { jsonrpc: '2.0', id: 1, method: 'tools/call', params },
-    }).then(({ status }) => status, () => 'cut');
+    }).then(
+      ({ status }) => status,
+      () => 'cut',
+    );
     const live = await probe({ auth: { token } });
     await until(async () => host.commands.length === 2 && (await gus.ok('GET', 'sessions')).items.length === 2);
 
@@ -274,7 +299,12 @@ describe('tokens', () => {
     const { items } = await server.ok('GET', 'tokens');
     await server.ok('DELETE', `tokens/${items.find(({ name }) => name === 'unwanted').id}`);
     await until(() => host.socket.disconnected);
-    await until(() => host.connect(copy).then(() => false, () => true));
+    await until(() =>
+      host.connect(copy).then(
+        () => false,
+        () => true,
+      ),
+    );
   });
 });
 
@@ -292,9 +322,16 @@ test('a change of role ends live connections, and the sessions that the new role
 test('disabling a user ends all that is theirs, and leaves CI and hosts running', async () => {
   const ida = await person(server, 'ida', { isAdmin: true });
   const make = async (body) => (await ida.ok('POST', 'tokens', { name: 'idas', ...body })).token;
-  const [personal, ci, hostToken] = [await make({}), await make({ kind: 'ci' }), await make({ kind: 'join', rights: ['enrol'] })];
+  const [personal, ci, hostToken] = [
+    await make({}),
+    await make({ kind: 'ci' }),
+    await make({ kind: 'join', rights: ['enrol'] }),
+  ];
   const own = phone('idas', { enrolment: { mode: 'personal', apps: ['com.example.app'] } });
-  const host = await ScriptedHost.join(Object.assign(Object.create(server), { hostToken }), 'desk', [own, phone('desk')]);
+  const host = await ScriptedHost.join(Object.assign(Object.create(server), { hostToken }), 'desk', [
+    own,
+    phone('desk'),
+  ]);
   host.onOrder = () => {};
   const session = await ida.ok('POST', 'sessions', { device: { id: 'idas' }, wait: 60 });
   const script = { name: 'long', steps: [{ tool: 'look', args: {} }] };

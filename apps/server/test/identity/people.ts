@@ -3,7 +3,7 @@ export const PASSWORD = 'correct horse battery';
 export const codeOf = ({ url }) => url.split('#link=')[1];
 
 /** Any request, with any headers. Its body is JSON where it can be. */
-export async function send(server, method, path, { token, project, body, headers, signal }: any = {}) {
+export async function send(server, method, path, { token, project, body, headers, signal } = {}) {
   const response = await fetch(server.url + (path.startsWith('/') ? path : `/api/v1/${path}`), {
     method,
     signal,
@@ -22,7 +22,7 @@ export async function send(server, method, path, { token, project, body, headers
 }
 
 /** Invites a user, who accepts and is signed in as on the command line. */
-export async function person(server, username, { project = 'default', ...invitation }: any = { role: 'member' }) {
+export async function person(server, username, { project = 'default', ...invitation } = { role: 'member' }) {
   const { link } = await server.ok('POST', `users?project=${project}`, { username, ...invitation });
   const redemption = { code: codeOf(link), password: PASSWORD, client: 'cli' };
   const { user, token, agentToken } = await server.ok('POST', 'sign-in/link', redemption, { token: null });

@@ -50,7 +50,10 @@ export class UsersController {
   @Patch('users/:username')
   @Allow('operate')
   @Audited((request) => userChangeSchema.safeParse(request.body).data ?? {})
-  @Described({ summary: 'Rename, disable or enable a user, or change whether they are a farm admin.', answer: userSchema })
+  @Described({
+    summary: 'Rename, disable or enable a user, or change whether they are a farm admin.',
+    answer: userSchema,
+  })
   changeUser(
     @Caller() caller: Principal,
     @Param('username', { schema: usernameSchema }) username: string,

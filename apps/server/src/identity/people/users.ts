@@ -34,7 +34,11 @@ export class Users {
     return users.map(userView);
   }
 
-  async invite(caller: Principal, origin: string, { username, name, isAdmin, role }: Invitation): Promise<UserWithLink> {
+  async invite(
+    caller: Principal,
+    origin: string,
+    { username, name, isAdmin, role }: Invitation,
+  ): Promise<UserWithLink> {
     demand(caller, 'account');
     const data = { ...newUser(username, name), isAdmin };
     await this.database.$transaction(async (tx) => {
@@ -52,7 +56,11 @@ export class Users {
     const user = await userNamed(this.database, username);
     refuseLocalAdmin(user);
     if (user.isDisabled) throw new ApiError(409, 'disabled', `${username} is disabled. Enable them first.`);
-    const link = await makeLink(this.database, origin, { purpose: 'password', userId: user.id, madeBy: caller.subject });
+    const link = await makeLink(this.database, origin, {
+      purpose: 'password',
+      userId: user.id,
+      madeBy: caller.subject,
+    });
     return { user: userView(user), link };
   }
 

@@ -1,6 +1,13 @@
 import { Body, Controller, Get, HttpCode, Post, Res } from '@nestjs/common';
 import type { Response } from 'express';
-import { type Me, meSchema, type OneTimeLink, oneTimeLinkSchema, type PasswordChange, passwordChangeSchema } from '#contract';
+import {
+  type Me,
+  meSchema,
+  type OneTimeLink,
+  oneTimeLinkSchema,
+  type PasswordChange,
+  passwordChangeSchema,
+} from '#contract';
 import { Allow, Caller, ChangesRights, type Principal } from '../../auth/principal.js';
 import { Authority, Described } from '../../http/decorators.js';
 import { Database } from '../../infrastructure/database/database.js';
@@ -27,7 +34,14 @@ export class AccountController {
     const { subject, name, projectId, rights } = caller;
     const user = await this.database.user.findUnique({ where: { id: subject }, include: WITH_MEMBERSHIPS });
     const projects = await this.projects.reachedBy(caller);
-    return { subject, name, user: user ? userView(user) : undefined, project: projectId || undefined, rights, projects };
+    return {
+      subject,
+      name,
+      user: user ? userView(user) : undefined,
+      project: projectId || undefined,
+      rights,
+      projects,
+    };
   }
 
   @Post('me/password')

@@ -84,8 +84,11 @@ export class SignIns {
 
   /** Their other sign-ins end, and so does any link that would make one. */
   async changePassword(response: Response, caller: Principal, { current, password }: PasswordChange): Promise<void> {
-    const { id, username, passwordHash } = await this.database.user.findUniqueOrThrow({ where: { id: caller.subject } });
-    if (!passwordHash) throw new ApiError(409, 'no_password', 'You sign in without a password, so there is none to change.');
+    const { id, username, passwordHash } = await this.database.user.findUniqueOrThrow({
+      where: { id: caller.subject },
+    });
+    if (!passwordHash)
+      throw new ApiError(409, 'no_password', 'You sign in without a password, so there is none to change.');
     if (!(await this.limits.check(response, username, () => isPassword(passwordHash, current)))) {
       throw new ApiError(403, 'wrong_password', 'The current password is wrong.');
     }

@@ -100,7 +100,8 @@ export class NamedTokens {
       if (right !== always && !may.includes(right)) {
         throw badRequest(`A ${kind} token cannot have "${right}". It may have: ${[always, ...may].join(', ')}.`);
       }
-      if (!ceiling.includes(right)) throw new ApiError(403, 'forbidden', `Your role does not let you grant "${right}".`);
+      if (!ceiling.includes(right))
+        throw new ApiError(403, 'forbidden', `Your role does not let you grant "${right}".`);
     }
     return [...rights];
   }

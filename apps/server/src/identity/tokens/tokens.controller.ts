@@ -1,6 +1,13 @@
 import { Body, Controller, Delete, Get, Param, Post } from '@nestjs/common';
 import type { Request } from 'express';
-import { type IssuedToken, issuedTokenSchema, type Listing, type Token, tokenRequestSchema, tokenSchema } from '#contract';
+import {
+  type IssuedToken,
+  issuedTokenSchema,
+  type Listing,
+  type Token,
+  tokenRequestSchema,
+  tokenSchema,
+} from '#contract';
 import { Audited } from '../../audit/audited.js';
 import { Allow, Caller, ChangesRights, type Principal } from '../../auth/principal.js';
 import { Described, listingOf } from '../../http/decorators.js';
@@ -17,7 +24,10 @@ export class TokensController {
 
   @Get()
   @Allow('account', 'admin', 'operate')
-  @Described({ summary: 'List your tokens and sign-ins, and the tokens that you administer.', answer: listingOf(tokenSchema) })
+  @Described({
+    summary: 'List your tokens and sign-ins, and the tokens that you administer.',
+    answer: listingOf(tokenSchema),
+  })
   async listTokens(@Caller() caller: Principal): Promise<Listing<Token>> {
     return { items: await this.tokens.list(caller) };
   }
