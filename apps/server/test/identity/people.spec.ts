@@ -5,7 +5,7 @@ import { io } from 'socket.io-client';
 import { LIMITS } from '#contract';
 import { freshServices } from '../../../../test/support/services.js';
 import { until } from '../../../../test/support/shell.js';
-import { networkOf } from '../../src/identity/sign-in/guess-limits.js';
+import { networkOf } from '../../src/identity/sign-in/network.js';
 import { closeHosts, never, phone, ScriptedHost } from '../support/scripted-host.js';
 import { cleanUp, ServerProcess } from '../support/server.js';
 import { codeOf, PASSWORD, person, send } from './people.js';

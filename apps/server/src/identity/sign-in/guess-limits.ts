@@ -1,5 +1,4 @@
 import { createHmac, randomUUID } from 'node:crypto';
-import { isIPv6 } from 'node:net';
 import { Injectable } from '@nestjs/common';
 import type { Response } from 'express';
 import type { RateLimiterPrisma } from 'rate-limiter-flexible';
@@ -9,21 +8,12 @@ import { ApiError } from '../../http/api-error.js';
 import { Cookies } from '../../http/cookies.js';
 import { Database } from '../../infrastructure/database/database.js';
 import { describeDuration, fromNow } from '../../infrastructure/timing.js';
+import { networkOf } from './network.js';
 
 const KNOWN_SECONDS = 180 * 24 * 3600;
 
 type Limiters = Record<'address' | 'pair' | 'account' | 'familiar', RateLimiterPrisma>;
 type Count = [RateLimiterPrisma, string];
-
-/** One IPv6 customer has a whole /64. Some proxies add the caller's port. */
-export function networkOf(address: string): string {
-  const bare = address.replace(/^\[(.*)\](:\d+)?$|^(?:::ffff:)?([\d.]+)(:\d+)?$/i, '$1$3').replace(/%.*/, '');
-  if (!isIPv6(bare)) return bare;
-  const [head = '', tail = ''] = new URL(`http://[${bare}]`).hostname.slice(1, -1).split('::');
-  const [before, after] = [head, tail].map((part) => part.split(':').filter(Boolean)) as [string[], string[]];
-  const zeros = Array<string>(8 - before.length - after.length).fill('0');
-  return [...before, ...zeros, ...after].slice(0, 4).join(':');
-}
 
 /**
  * Limits wrong passwords, counted in the database so that copies share them. A stranger's guesses never count against
