@@ -5,6 +5,7 @@ import { declareDriving } from './declarations/driving.js';
 import { declareFarmParts } from './declarations/farm-parts.js';
 import { declareFiles } from './declarations/files.js';
 import { declareFleet } from './declarations/fleet.js';
+import { declareIdentity } from './declarations/identity.js';
 import { declareRuns } from './declarations/runs.js';
 import { declareSessions } from './declarations/sessions.js';
 import { declareSetup } from './declarations/setup.js';
@@ -29,6 +30,7 @@ export function buildProgram(): Command {
   declareVault(program);
   declareWebhooks(program);
   declareAudit(program);
+  declareIdentity(program.commandsGroup('People and access:'));
   declareDriving(program.commandsGroup('Drive a phone:'));
   declareRuns(program.commandsGroup('Work with files:'));
   declareFiles(program);

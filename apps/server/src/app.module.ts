@@ -5,6 +5,7 @@ import { AuthModule } from './auth/auth.module.js';
 import { BackupModule } from './backup/backup.module.js';
 import { FleetModule } from './fleet/fleet.module.js';
 import { HttpModule } from './http/http.module.js';
+import { IdentityModule } from './identity/identity.module.js';
 import { McpModule } from './mcp/mcp.module.js';
 import { PolicyModule } from './policy/policy.module.js';
 import { RetentionModule } from './retention/retention.module.js';
@@ -25,6 +26,7 @@ import { WebhooksModule } from './webhooks/webhooks.module.js';
     ApprovalsModule,
     SessionsModule,
     RunsModule,
+    IdentityModule,
     McpModule,
     StatusModule,
     BackupModule,

@@ -2,11 +2,10 @@ import 'reflect-metadata';
 import type { RequestListener } from 'node:http';
 import { NestFactory } from '@nestjs/core';
 import { ExpressAdapter } from '@nestjs/platform-express';
-import express from 'express';
 import { LIMITS } from '#contract';
 import { AppModule } from './app.module.js';
 import { LocalCredentials } from './auth/local-credentials.js';
-import { refuseForeignRequests } from './http/foreign-requests.js';
+import { frontDoor } from './http/front-door.js';
 import { Cluster } from './infrastructure/cluster.js';
 import { type Foundation, InfrastructureModule } from './infrastructure/infrastructure.module.js';
 import { Jobs } from './infrastructure/jobs.js';
@@ -22,10 +21,7 @@ export async function serve(foundation: Foundation): Promise<void> {
   const meters = new Meters();
   const infrastructure = await InfrastructureModule.open(foundation, log, meters);
 
-  const routes = express()
-    .disable('x-powered-by')
-    .disable('etag')
-    .use(observeRequests(log, meters), refuseForeignRequests(settings));
+  const routes = frontDoor(settings, observeRequests(log, meters));
   const app = await NestFactory.create(AppModule.on(infrastructure), new ExpressAdapter(routes), {
     logger: log.forNest(),
     bodyParser: false,
@@ -38,7 +34,7 @@ export async function serve(foundation: Foundation): Promise<void> {
   teardown.add(() => app.get(Jobs).stop());
 
   // Nothing is awaited after this, so whoever finds the file finds the server answering.
-  await app.get(LocalCredentials).write(port.url);
+  await app.get(LocalCredentials).write(port);
   // Node would cut off a build that takes more than five minutes to arrive.
   port.server.requestTimeout = LIMITS.uploadSeconds * 1000;
   port.serve(routes as RequestListener);

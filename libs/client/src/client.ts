@@ -13,6 +13,7 @@ import type {
 } from '#contract';
 import { AuditClient } from './audit.js';
 import { PolicyClient } from './policy.js';
+import { IdentityClient } from './identity.js';
 import { type ClientOptions, type Content, Rest } from './rest.js';
 import { SharingClient } from './sharing.js';
 import { VaultClient } from './vault.js';
@@ -27,6 +28,7 @@ interface Waiting {
 
 /** The farm's REST API. Every method may throw `FarmError`, and none sends a request twice. */
 export class FarmClient {
+  readonly identity: IdentityClient;
   readonly audit: AuditClient;
   readonly sharing: SharingClient;
   readonly vault: VaultClient;
@@ -37,6 +39,7 @@ export class FarmClient {
 
   constructor(options: ClientOptions) {
     this.rest = new Rest(options);
+    this.identity = new IdentityClient(this.rest);
     this.audit = new AuditClient(this.rest);
     this.sharing = new SharingClient(this.rest);
     this.vault = new VaultClient(this.rest);

@@ -21,7 +21,10 @@ interface Response {
 
 export interface ClientOptions {
   url: string;
-  token: string;
+  /** Absent for signing in, and in a browser that has its cookie. */
+  token?: string;
+  /** For a sign-in, which may reach several. */
+  project?: string;
   fetch?: Fetch;
 }
 
@@ -85,7 +88,7 @@ export class Rest {
     path: string[],
     { query = {}, body, content, signal }: Request,
   ): Promise<Response> {
-    const { url, token, fetch: send = fetch } = this.options;
+    const { url, token, project, fetch: send = fetch } = this.options;
     if (path.some((segment) => /^\.{0,2}$/.test(segment))) {
       throw new FarmError('bad_params', 'An id or a name must not be empty, "." or "..".');
     }
@@ -95,7 +98,8 @@ export class Rest {
     }
     const json = body === undefined ? undefined : JSON.stringify(body);
     const headers = {
-      authorization: `Bearer ${token}`,
+      ...(token && { authorization: `Bearer ${token}` }),
+      ...(project && { 'tapyard-project': project }),
       ...(json && { 'content-type': 'application/json' }),
       ...(content && { 'content-type': 'application/octet-stream', 'content-length': String(content.bytes) }),
     };
@@ -127,7 +131,7 @@ export class Rest {
   private refusal(status: number, bytes: Uint8Array): FarmError {
     const { code, message } = (parseJson(bytes) as Partial<ApiErrorBody> | undefined)?.error ?? {};
     if (!code || !message) return this.notAFarm(status);
-    const lead = status === 401 ? `The farm at ${this.options.url} refused the token. ` : '';
+    const lead = status === 401 && this.options.token ? `The farm at ${this.options.url} refused the token. ` : '';
     return new FarmError(code, lead + message, status);
   }
 

@@ -6,6 +6,7 @@ export { nameSchema } from './fields.js';
 export * from './fleet.js';
 export * from './geometry.js';
 export * from './host-link.js';
+export * from './identity.js';
 export * from './limits.js';
 export * from './mcp-surface.js';
 export * from './policy.js';

@@ -53,4 +53,22 @@ export const LIMITS = {
   rawOutputCharacters: 20_000,
   webhooksPerProject: 20,
   auditPage: 1000,
+  /** The body of a request that needs no token. */
+  signInRequestBytes: 16 * 1024,
+  shortestPassword: 12,
+  passwordCharacters: 256,
+  /** Wrong passwords are counted over this time. */
+  guessWindowSeconds: 900,
+  guessesPerUserAndAddress: 10,
+  guessesPerAddress: 100,
+  /** From all the addresses and browsers in which the user has never signed in. */
+  guessesPerUser: 30,
+  signInSeconds: 30 * 24 * 3600,
+  signInsPerUser: 50,
+  signInLinkSeconds: 900,
+  passwordLinkSeconds: 3 * 24 * 3600,
+  /** How long a token lasts unless its maker says otherwise. */
+  tokenSeconds: 90 * 24 * 3600,
+  longestTokenSeconds: 3650 * 24 * 3600,
+  tokensPerUser: 500,
 } as const;

@@ -49,9 +49,10 @@ class LocalFarm {
     };
     const [{ url }] = await Promise.all([serving, startHost()]);
     const demoId = this.phone && (await this.whenPhonesAreReady(stop));
+    const link = await this.client().identity.signInLink();
     stop.throwIfAborted();
     folder.announce();
-    print(welcome(url, folder.path, demoId));
+    print(welcome(url, folder.path, demoId, link.url));
 
     const phoneKept = this.phone?.keepRunning(
       () => phoneOptions,
@@ -79,6 +80,10 @@ class LocalFarm {
     this.folder.listPhones(addresses.controls);
   }
 
+  private client(): FarmClient {
+    return new FarmClient({ ...this.folder.serverCredentials(), fetch: plainFetch });
+  }
+
   private farmAddress(): FarmAddress {
     const { url, hostToken } = this.folder.serverCredentials();
     return { url, joinToken: hostToken };
@@ -97,7 +102,7 @@ class LocalFarm {
 
   /** Gives the virtual iPhone's id. */
   private async whenPhonesAreReady(signal: AbortSignal): Promise<string | undefined> {
-    const farm = new FarmClient({ ...this.folder.serverCredentials(), fetch: plainFetch });
+    const farm = this.client();
     const giveUpAt = performance.now() + PHONE_READY_MS;
     for (;;) {
       const phones = (await farm.devices()).filter(({ kind, host }) => kind === 'virtual' && host === HOST_NAME);
@@ -113,7 +118,7 @@ class LocalFarm {
   }
 }
 
-function welcome(url: string, folder: string, demoId: string | undefined): string {
+function welcome(url: string, folder: string, demoId: string | undefined, link: string): string {
   const inFarm = (...args: string[]): string => pasteable(...args, '--data', folder);
   // The example names its phone, or it would go to a real one as soon as one is enrolled.
   const firstStep = demoId
@@ -122,6 +127,9 @@ function welcome(url: string, folder: string, demoId: string | undefined): strin
   return [
     '',
     `Tapyard is ready at ${url}${demoId ? ', with a virtual iPhone and a virtual Android phone' : ''}`,
+    '',
+    'Sign in (the link works once, and `tapyard view` makes another):',
+    `  ${link}`,
     '',
     ...firstStep,
     '',

@@ -1,6 +1,7 @@
 // No schema library here: this is read before the database starts, and every import would delay that.
 import { resolve } from 'node:path';
 import { StartupError } from '#lifecycle';
+import { readSignInSettings, type SignInSettings } from '../identity/sign-in/settings.js';
 
 type Environment = Record<string, string | undefined>;
 
@@ -42,6 +43,7 @@ export class Settings {
   readonly redisUrl?: URL;
   readonly s3Url?: URL;
   readonly vaultKey?: string;
+  readonly signIn: SignInSettings;
   readonly logLevel: string;
   readonly clocks: Clocks;
   /** How long finished runs, ended sessions and the logs of events are kept. Infinity is for ever. */
@@ -66,6 +68,7 @@ export class Settings {
     if (this.vaultKey && this.vaultKey.length < SHORTEST_VAULT_KEY) {
       refuse('TAPYARD_VAULT_KEY', `at least ${SHORTEST_VAULT_KEY} random characters (openssl rand -base64 32)`);
     }
+    this.signIn = readSignInSettings(env, this.publicUrl);
     this.logLevel = env.TAPYARD_LOG_LEVEL || 'warn';
     if (!LOG_LEVELS.includes(this.logLevel)) refuse('TAPYARD_LOG_LEVEL', `one of ${LOG_LEVELS.join(', ')}`);
     this.clocks = readClocks(env);
@@ -79,7 +82,8 @@ export class Settings {
   /** What must never reach the log. */
   get secrets(): string[] {
     const passwords = [this.databaseUrl, this.redisUrl, this.s3Url].flatMap((url) => url?.password || []);
-    return [...passwords, ...passwords.map(decodeURIComponent), ...(this.vaultKey ? [this.vaultKey] : [])];
+    const keys = [this.vaultKey, this.signIn.oidc?.clientSecret].flatMap((key) => key ?? []);
+    return [...passwords, ...passwords.map(decodeURIComponent), ...keys];
   }
 
   /** Whether it has the services that several copies must share. */
