@@ -10,7 +10,7 @@ export const { version: VERSION } = JSON.parse(readFileSync(installedFile('packa
   version: string;
 };
 
-function shellWord(word: string): string {
+export function shellWord(word: string): string {
   if (/^[\w@%+=:,./-]+$/.test(word)) return word;
   return process.platform === 'win32' ? `"${word}"` : `'${word.replaceAll("'", `'\\''`)}'`;
 }
@@ -27,4 +27,12 @@ function nodeWord(): string {
 /** A tapyard command that can be pasted into any folder, with no `tapyard` on PATH. */
 export function pasteable(...args: string[]): string {
   return [nodeWord(), ...[installedFile('bin/tapyard.js'), ...args].map(shellWord)].join(' ');
+}
+
+/** A command line that first sets these variables: for PowerShell on Windows, and elsewhere for any POSIX shell. */
+export function withVariables(variables: Record<string, string>, command: string): string {
+  const settings = Object.entries(variables).map(([name, value]) =>
+    process.platform === 'win32' ? `$env:${name}='${value}';` : `${name}=${shellWord(value)}`,
+  );
+  return [...settings, command].join(' ');
 }

@@ -1,13 +1,21 @@
-import type { DeviceReport, Enrolment, Health } from '#contract';
+import type { Battery, DeviceReport, Enrolment, Health } from '#contract';
 import type { Driver } from '#engine';
 
 export type DeviceFacts = Omit<DeviceReport, 'health' | 'enrolment'>;
+
+export interface Vitals {
+  battery?: Battery;
+  /** Its system says that heat is slowing it down. */
+  isThrottled?: boolean;
+}
 
 /** A device that this host can reach, leased or not. Until it is enrolled, only `probe('light')` is called. */
 export interface AttachedDevice {
   /** As far as they are known. A probe may add to them. */
   readonly facts: DeviceFacts;
   readonly driver: Driver;
+  /** An app that it always has, and that can be opened without changing anything. */
+  readonly settingsApp?: string;
   /**
    * A `light` probe asks only whether it is there and trusts this computer. It installs, starts and reads nothing, and
    * is safe during a lease. A `full` one proves that it takes commands, and first starts or restarts whatever that needs.
@@ -18,6 +26,11 @@ export interface AttachedDevice {
   enrol?(enrolment: Enrolment): void;
   /** Called before a lease's first command, for a device that is left switched off until it is needed. */
   boot?(): Promise<void>;
+  /** Asked between leases, once a full probe has passed. */
+  vitals?(): Promise<Vitals>;
+  restartRunner?(): Promise<void>;
+  /** Resolves once it has agreed to. It refuses if it could not come back into use without a person. */
+  reboot?(): Promise<void>;
   /** Stops what was started for it on this computer. */
   close(): Promise<void>;
 }

@@ -1,3 +1,5 @@
+import type { FarmClient } from '#client';
+import type { AdminOutcome, Device, HistoryEntry } from '#contract';
 import { connect, type FarmOptions } from '../farm/credentials.js';
 import { type EnrolmentChoice, enrolmentOf } from '../farm/leasing.js';
 import { UserError } from '../terminal/failure.js';
@@ -7,21 +9,62 @@ export interface ListingOptions extends FarmOptions {
   json?: boolean;
 }
 
+export interface AdminOptions extends ListingOptions {
+  force?: boolean;
+  note?: string;
+  limit?: number;
+}
+
+type AdminCommand = (id: string, options: AdminOptions) => Promise<void>;
+
+function printOutcome(outcome: AdminOutcome, { json }: ListingOptions): void {
+  if (json) printJson(outcome);
+  else print(outcome.message);
+}
+
+export function acting(
+  act: (farm: FarmClient, id: string, options: AdminOptions) => Promise<AdminOutcome>,
+): AdminCommand {
+  return async (id, options) => printOutcome(await act(connect(options), id, options), options);
+}
+
+/** In this computer's zone. Swedish writes it as ISO does. */
+export function localTime(time: string): string {
+  return new Date(time).toLocaleString('sv');
+}
+
+export function printHistory(items: HistoryEntry[], { json }: ListingOptions): void {
+  if (json) return printJson({ items });
+  printTable([
+    ['TIME', 'DEVICE', 'TYPE', 'BY', ''],
+    ...items
+      .toReversed()
+      .map(({ at, deviceId = '', type, by = '', text }) => [localTime(at), deviceId, type, by, text]),
+  ]);
+}
+
+function batteryOf({ battery }: Device): string {
+  if (!battery) return '';
+  const { percent, charging, celsius } = battery;
+  return `${percent}%${charging ? '+' : ''}${celsius === undefined ? '' : ` ${Math.round(celsius)}°C`}`;
+}
+
+function remarkOn({ state, reason, holder, deadline }: Device): string {
+  const held = holder && `Held by ${holder.name} in ${holder.runId ?? holder.sessionId}.`;
+  const why = held && state === 'leased' ? undefined : reason;
+  return [held, why, deadline && `Until ${localTime(deadline)}.`].filter(Boolean).join(' ');
+}
+
 export async function listDevices(options: ListingOptions): Promise<void> {
   const items = await connect(options).devices();
   if (options.json) return printJson({ items });
   if (items.length === 0) return print('No phones yet. Connect one with `tapyard host`, or try `tapyard up --demo`.');
   printTable([
-    ['ID', 'NAME', 'PLATFORM', 'KIND', 'HOST', 'STATE', ''],
-    ...items.map(({ id, name, platform, kind, host, state, reason = '' }) => [
-      id,
-      name,
-      platform,
-      kind,
-      host,
-      state,
-      reason,
-    ]),
+    ['ID', 'NAME', 'PLATFORM', 'KIND', 'HOST', 'STATE', 'BATTERY', 'TAGS', ''],
+    ...items.map((device) => {
+      const { id, name, platform, kind, host, state, tags } = device;
+      return [id, name, platform, kind, host, state, batteryOf(device), tags.join(','), remarkOn(device)];
+    }),
   ]);
 }
 
@@ -39,3 +82,24 @@ export async function removeDevice(id: string, options: ListingOptions): Promise
   if (options.json) return printJson({ ok: true, id });
   print(`${id} is removed.`);
 }
+
+export async function tagDevice(
+  id: string,
+  words: string[],
+  options: ListingOptions & { remove?: boolean },
+): Promise<void> {
+  const tags = words.flatMap((word) => word.split(',')).filter(Boolean);
+  printOutcome(await connect(options).fleet.tag(id, options.remove ? { remove: tags } : { add: tags }), options);
+}
+
+export async function history(id: string, options: AdminOptions): Promise<void> {
+  printHistory(await connect(options).fleet.history(id, options.limit), options);
+}
+
+export const drain = acting(({ fleet }, id) => fleet.drain(id));
+export const maintain = acting(({ fleet }, id, { note = '' }) => fleet.maintain(id, note));
+export const resume = acting(({ fleet }, id) => fleet.resume(id));
+export const release = acting(({ fleet }, id, { note }) => fleet.release(id, note));
+export const restartRunner = acting(({ fleet }, id, options) => fleet.restartRunner(id, options));
+export const reboot = acting(({ fleet }, id, options) => fleet.reboot(id, options));
+export const identify = acting(({ fleet }, id, options) => fleet.identify(id, options));

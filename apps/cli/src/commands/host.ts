@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { startHost } from '../../../host/src/main.js';
 import { dataFolder, findFarm } from '../farm/credentials.js';
 import { type EnrolmentChoice, enrolmentOf } from '../farm/leasing.js';
-import { pasteable } from '../installation.js';
+import { pasteable, VERSION } from '../installation.js';
 import { UserError } from '../terminal/failure.js';
 import { interruption, whenAborted } from '../terminal/interruption.js';
 import { print } from '../terminal/output.js';
@@ -42,6 +42,7 @@ export async function host(options: HostOptions): Promise<void> {
     url,
     joinToken: token,
     name,
+    version: VERSION,
     dataDir: resolve(options.data ?? join(dataFolder({}), 'hosts', encodeURIComponent(name))),
     wda: wda.map((url, index) => ({ name: index === 0 ? name : `${name} ${index + 1}`, url, mjpegUrl: mjpeg[index] })),
     enrolment: enrolmentOf(options),

@@ -1,10 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import {
   type DeviceReport,
-  type Enrolment,
-  type Health,
   type LeaseGrant,
   SECRET_LEASE_LOST,
+  type TendOrder,
   ToolError,
   type Welcome,
 } from '#contract';
@@ -15,53 +14,59 @@ import { Lease } from '../leases/lease.js';
 import { Turns } from '../leases/turns.js';
 import { UndoList } from '../leases/undo-list.js';
 import { type HostServices, workspaceFor } from '../leases/workspace.js';
-import { Cable, NOT_ATTACHED, phoneAway } from './cable.js';
-import { reportOf } from './report.js';
+import { Cable, phoneAway } from './cable.js';
+import { Checkup, type News } from './checkup.js';
+import { FaultWatch } from './fault-watch.js';
+import type { HealthRules } from './health-rules.js';
+import { Quarantine } from './quarantine.js';
+import { Rest } from './rest.js';
+import { tend } from './tending.js';
 
 const PROBE_MS = 2000;
 /** An idle phone can lock itself or wedge, which only a full probe shows. */
 const PROBES_BETWEEN_FULL = 15;
 
-/** What is known of a device since it was last attached. */
-interface Stay {
-  /** Until its first light probe has ended, the farm is not told of it. */
-  health?: Health;
-  /** What the farm last said, and the device has been told. Without it the device gets nothing but light probes. */
-  enrolment?: Enrolment;
-  isWelcomed?: boolean;
-  hadFullProbe?: boolean;
-  /** As of the last probe, which may also have added to its facts. */
-  report?: DeviceReport;
-}
-
 /** One device's place on the host: who holds it, and whether it is fit for the next. It outlasts an unplugging. */
 export class Berth {
   private lease?: Lease;
+  private faultWatch?: FaultWatch;
   /** No lease up to this epoch may begin. */
   private closedEpoch = 0;
   /** Until the farm has spoken, the phone may be in a lease that began before this process did. */
   private isIdle = false;
-  private stay: Stay = {};
+  private checkup: Checkup;
   private probeTimer?: NodeJS.Timeout;
   private readonly turns = new Turns();
   private readonly cable: Cable;
   private readonly undoList: UndoList;
   private readonly record: LeaseRecord;
+  private readonly quarantine: Quarantine;
+  private readonly rest: Rest;
+  private readonly say = (line: string): void => this.services.say(`${this.cable.device.facts.name}: ${line}`);
 
   constructor(
     device: AttachedDevice,
     private readonly services: HostServices,
-    private readonly onChange: () => void,
+    rules: HealthRules,
+    private readonly news: News,
   ) {
+    const { dataDir } = services;
+    const { serial } = device.facts;
     this.cable = new Cable(device);
-    const say = (line: string): void => services.say(`${this.cable.device.facts.name}: ${line}`);
-    this.undoList = new UndoList(services.dataDir, device.facts.serial, this.cable.driver, say);
-    this.record = new LeaseRecord(services.dataDir, device.facts.serial);
+    this.undoList = new UndoList(dataDir, serial, this.cable.driver, this.say);
+    this.record = new LeaseRecord(dataDir, serial);
+    this.quarantine = new Quarantine({ dataDir, serial, firstMs: rules.quarantineMs, say: this.say });
+    this.rest = new Rest(rules);
+    this.checkup = this.newCheckup();
   }
 
   get report(): DeviceReport | undefined {
-    const epochs = { newest: this.newestEpoch, closed: this.closedEpoch };
-    return this.stay.report && { ...this.stay.report, epochs, secretLeaseId: this.record.secretLeaseId };
+    const { report } = this.checkup;
+    const leases = {
+      epochs: { newest: this.newestEpoch, closed: this.closedEpoch },
+      secretLeaseId: this.record.secretLeaseId,
+    };
+    return report && { ...report, ...this.rest.report, ...this.quarantine.report, ...leases };
   }
 
   private get newestEpoch(): number {
@@ -70,15 +75,16 @@ export class Berth {
 
   /** Resolves once the device can be reported. */
   async attach(device: AttachedDevice): Promise<void> {
-    const stay: Stay = (this.stay = {});
+    const checkup = (this.checkup = this.newCheckup());
     this.cable.plug(device);
-    this.setHealth(stay, await this.probe('light'));
-    this.scheduleProbe(stay, 1);
+    checkup.note(await checkup.probe('light'), 'light');
+    this.scheduleProbe(checkup, 1);
   }
 
   /** A lease stays, and goes on if the phone comes back before the farm ends it. */
   async detach(): Promise<void> {
-    this.stay = {};
+    this.checkup.end();
+    this.faultWatch?.noteUnplugged();
     clearTimeout(this.probeTimer);
     await this.cable.unplug();
   }
@@ -88,23 +94,24 @@ export class Berth {
     if (this.lease?.grant.leaseId === grant.leaseId) return this.lease;
     if (grant.leaseId === this.record.secretLeaseId) return new ToolError('session_ended', SECRET_LEASE_LOST);
     if (grant.epoch <= this.newestEpoch) return new ToolError('session_ended', 'Its lease on the phone has ended.');
-    if (!this.stay.isWelcomed) return phoneAway();
-    if (!this.stay.enrolment) return new ToolError('not_allowed', 'blocked: The phone has not been enrolled.');
+    if (!this.checkup.isWelcomed) return phoneAway();
+    if (!this.checkup.enrolment) return new ToolError('not_allowed', 'blocked: The phone has not been enrolled.');
     if (this.lease) void this.release(this.lease.grant.epoch);
 
     const { cable, turns, undoList, record, services } = this;
     this.isIdle = false;
+    this.faultWatch = new FaultWatch(cable.driver);
     const lease: Lease = new Lease(grant, {
       ...services,
       turns,
-      driver: notingAppUse(cable.driver, undoList),
+      driver: notingAppUse(this.faultWatch.driver, undoList),
       restarts: record.restartsOf(grant.leaseId),
       begin: () => this.beginLease(grant),
       workspace: workspaceFor(grant.leaseId, services, {
         undoList,
         noteSecret: () => record.note(grant.leaseId, { hasHeldSecret: true }),
         isLive: () => this.lease === lease,
-        isPersonal: () => this.stay.enrolment?.mode !== 'dedicated',
+        isPersonal: () => this.checkup.enrolment?.mode !== 'dedicated',
       }),
     });
     return (this.lease = lease);
@@ -120,29 +127,53 @@ export class Berth {
 
   /** Ends the leases up to `epoch`, cleans up after them and probes the device. */
   async release(epoch: number): Promise<void> {
+    const { lease } = this;
     this.closedEpoch = Math.max(this.closedEpoch, epoch);
-    if (!this.lease || this.lease.grant.epoch <= epoch) {
-      this.lease?.end(new ToolError('session_ended', 'The session ended.'));
-      this.lease = undefined;
-      this.isIdle = true;
-      await this.turns.take(() => this.makeFit());
-    }
+    if (lease && lease.grant.epoch > epoch) return;
+    const fault = this.faultWatch?.fault;
+    lease?.end(new ToolError('session_ended', 'The session ended.'));
+    this.lease = this.faultWatch = undefined;
+    this.isIdle = true;
+    await this.turns.take(async () => {
+      if (lease) await this.quarantine.noteLease(lease.grant.leaseId, fault);
+      if (fault) this.news.now();
+      await this.checkup.makeFit();
+    });
+  }
+
+  /** Does an admin's bidding, and then probes the device. */
+  async tend({ epoch, action }: TendOrder): Promise<void> {
+    if (this.newestEpoch > epoch) throw new ToolError('busy', 'A session has had it since.');
+    // The end of the last session may still be on its way here.
+    if (this.lease || !this.isIdle) void this.release(epoch);
+    await this.turns.take(async () => {
+      const { checkup } = this;
+      if (!checkup.enrolment) throw phoneAway();
+      checkup.doubt();
+      try {
+        await (action === 'pardon' ? this.quarantine.pardon() : tend(this.cable, action));
+      } finally {
+        await checkup.makeFit();
+        this.news.now();
+      }
+    });
   }
 
   /** Takes the farm's word on whether the device is enrolled, and who holds it. */
-  reconcile({ id, epoch, leaseId, enrolment }: Welcome['devices'][number]): void {
-    const { stay, cable } = this;
-    if (!stay.health) return;
-    const isNewlyEnrolled = !stay.enrolment;
-    const hasNewMode = enrolment?.mode !== stay.enrolment?.mode;
-    if (!enrolment && !stay.isWelcomed) this.services.sayNew(cable.device.facts.name, id);
-    if (enrolment && !isDeepStrictEqual(enrolment, stay.enrolment)) cable.device.enrol?.(enrolment);
-    stay.isWelcomed = true;
-    stay.enrolment = enrolment;
+  reconcile({ id, epoch, leaseId, enrolment, isLeftAlone = false }: Welcome['devices'][number]): void {
+    const { checkup, cable } = this;
+    if (!checkup.health) return;
+    const isNewlyEnrolled = !checkup.enrolment;
+    const needsCheck = enrolment?.mode !== checkup.enrolment?.mode || checkup.isLeftAlone;
+    if (!enrolment && !checkup.isWelcomed) this.services.sayNew(cable.device.facts.name, id);
+    if (enrolment && !isDeepStrictEqual(enrolment, checkup.enrolment)) cable.device.enrol?.(enrolment);
+    checkup.isWelcomed = true;
+    checkup.enrolment = enrolment;
+    checkup.leaveAlone(isLeftAlone);
     if (!enrolment) return;
 
     if (leaseId === undefined) {
-      if (hasNewMode || !this.isIdle) void this.release(epoch);
+      if (this.lease || (!isLeftAlone && (needsCheck || !this.isIdle))) void this.release(epoch);
       this.closedEpoch = Math.max(this.closedEpoch, epoch);
     } else if (this.lease && this.lease.grant.epoch < epoch) {
       void this.release(epoch - 1);
@@ -159,6 +190,11 @@ export class Berth {
     await this.detach();
   }
 
+  private newCheckup(): Checkup {
+    const { cable, undoList, rest, news, say } = this;
+    return new Checkup({ cable, undoList, rest, news, say });
+  }
+
   private async beginLease({ leaseId }: LeaseGrant): Promise<void> {
     if (!this.cable.isPlugged) throw phoneAway();
     await this.record.note(leaseId, { hasHeldSecret: false });
@@ -167,71 +203,47 @@ export class Berth {
 
   /** The phone came back, or the host restarted, in the middle of a lease. */
   private async resumeLease(isInherited: boolean): Promise<void> {
-    const { stay } = this;
-    if (!stay.enrolment) return;
-    this.setHealth(stay, await this.probe('full'), true);
+    const { checkup } = this;
+    if (!checkup.enrolment) return;
+    checkup.note(await checkup.probe('full'), 'full');
     // A network condition's clock and notice ended with the last process. What fails here is undone at release.
     if (isInherited) await this.undoList.carryOutEarly('network').catch(() => undefined);
   }
 
-  private async makeFit(): Promise<void> {
-    const { stay, undoList } = this;
-    if (!stay.enrolment) return;
-    const mayWipe = stay.enrolment.mode === 'dedicated';
-    try {
-      // Undoing may need the runner, which only a full probe starts.
-      if (!undoList.isEmpty && !(stay.hadFullProbe && stay.health?.healthy)) await this.probe('full');
-      await undoList.carryOut({ mayWipe });
-      this.setHealth(stay, await this.probe('full'), true);
-    } catch (error) {
-      const reason = `Clean-up failed, and will be tried again. ${(error as Error).message}`;
-      this.setHealth(stay, { healthy: false, reason }, true);
-    }
+  private scheduleProbe(checkup: Checkup, count: number): void {
+    if (checkup !== this.checkup || !this.cable.isPlugged) return;
+    const next = (): void => this.scheduleProbe(checkup, count + 1);
+    this.probeTimer = setTimeout(() => void this.watch(checkup, count).finally(next), PROBE_MS);
   }
 
-  private async probe(depth: 'light' | 'full'): Promise<Health> {
-    try {
-      // A phone that was plugged in anew waits for the farm's word again.
-      const isAllowed = this.cable.isPlugged && (depth === 'light' || this.stay.enrolment);
-      return isAllowed ? await this.cable.device.probe(depth) : { healthy: false, reason: NOT_ATTACHED };
-    } catch (error) {
-      return { healthy: false, reason: `Its probe failed. ${(error as Error).message}` };
-    }
-  }
-
-  private scheduleProbe(stay: Stay, count: number): void {
-    if (stay !== this.stay) return;
-    const next = (): void => this.scheduleProbe(stay, count + 1);
-    this.probeTimer = setTimeout(() => void this.watch(stay, count).finally(next), PROBE_MS);
-  }
-
-  private async watch(stay: Stay, count: number): Promise<void> {
-    const isFullDue = count % PROBES_BETWEEN_FULL === 0;
-    // The farm's news of an enrolment may be lost between its copies. Registering asks again.
-    if (isFullDue && !stay.enrolment) this.onChange();
-    const isFree = (): boolean => this.isIdle && stay.enrolment !== undefined;
-    if (isFree() && (isFullDue || !stay.health?.healthy)) {
-      await this.turns.take(async () => isFree() && this.makeFit());
+  private async watch(checkup: Checkup, count: number): Promise<void> {
+    const isFree = (): boolean => this.isIdle && checkup.enrolment !== undefined && !checkup.isLeftAlone;
+    // The farm's news of an enrolment or a resumption may be lost between its copies. Registering asks again.
+    if (!checkup.enrolment || checkup.isLeftAlone) this.news.soon();
+    const care = isFree() && this.careDue(checkup, count);
+    if (care) {
+      await this.turns.take(async () => isFree() && care());
       return;
     }
-    const health = await this.probe('light');
+    const health = await checkup.probe('light');
     // That it is there says nothing against a full probe that has failed meanwhile.
-    if (!health.healthy || !isFree()) this.setHealth(stay, health);
+    if (!health.healthy || !isFree()) checkup.note(health, 'light');
   }
 
-  /** A probe that ends after the phone was unplugged says nothing of its next stay. */
-  private setHealth(stay: Stay, health: Health, isFull = false): void {
-    if (stay !== this.stay) return;
-    const [before, reported] = [stay.health ?? { healthy: true }, stay.report];
-    const isFirstFull = isFull && !stay.hadFullProbe;
-    stay.health = health;
-    stay.hadFullProbe ||= isFull;
-    const isNews = health.healthy !== before.healthy || health.reason !== before.reason;
-    if (isNews || (isFirstFull && health.healthy)) {
-      const well = stay.hadFullProbe ? 'ready.' : 'reachable.';
-      this.services.say(`${this.cable.device.facts.name}: ${health.reason ?? well}`);
-    }
-    stay.report = reportOf(this.cable.device.facts, health, !stay.hadFullProbe);
-    if (!isDeepStrictEqual(stay.report, reported)) this.onChange();
+  /** What an idle device needs now, beyond a light probe. */
+  private careDue(checkup: Checkup, count: number): (() => Promise<void>) | undefined {
+    if (this.quarantine.isOn) return this.quarantine.isDue ? () => this.retest(checkup) : undefined;
+    if (count % PROBES_BETWEEN_FULL === 0 || !checkup.health?.healthy) return () => checkup.makeFit();
+    return this.rest.reason === undefined ? undefined : () => checkup.readVitals();
+  }
+
+  private async retest(checkup: Checkup): Promise<void> {
+    // An admin may have ended the quarantine while this waited for its turn.
+    if (!this.quarantine.isDue) return;
+    // Some runners cannot be restarted. The probe decides.
+    await tend(this.cable, 'restart-runner').catch(() => undefined);
+    await checkup.makeFit();
+    await this.quarantine.noteTest(checkup.health?.healthy ?? false);
+    this.news.now();
   }
 }

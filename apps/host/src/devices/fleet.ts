@@ -2,11 +2,13 @@ import {
   type AttemptOrder,
   type Command,
   type CommandResult,
-  type DeviceReport,
   type Enrolment,
   errorResult,
   type LeaseGrant,
   type Progress,
+  type Registration,
+  type TendAnswer,
+  type TendOrder,
   ToolError,
   type Welcome,
 } from '#contract';
@@ -15,6 +17,11 @@ import type { Lease } from '../leases/lease.js';
 import type { HostServices } from '../leases/workspace.js';
 import { Berth } from './berth.js';
 import { phoneAway } from './cable.js';
+import type { News } from './checkup.js';
+import type { HealthRules } from './health-rules.js';
+
+/** News that can wait costs the farm one registration in this time, however many devices have some. */
+const GATHER_MS = 30_000;
 
 /** Where devices come from. */
 export interface Source {
@@ -29,8 +36,17 @@ export class Fleet {
   /** For each device that is attached now. */
   private readonly sources = new Map<string, Source>();
   private isClosed = false;
+  private signingEndsAt?: string;
+  private gathering?: NodeJS.Timeout;
+  private readonly news: News = {
+    now: () => this.onChange?.(),
+    soon: () => void (this.gathering ??= setTimeout(this.news.now, GATHER_MS).unref()),
+  };
 
-  constructor(private readonly services: HostServices) {}
+  constructor(
+    private readonly services: HostServices,
+    private readonly rules: HealthRules,
+  ) {}
 
   /** Resolves once the device can be reported. */
   async attach(source: Source, device: AttachedDevice): Promise<void> {
@@ -41,7 +57,7 @@ export class Fleet {
 
     const known = this.berths.get(serial);
     if (known) this.unplug(known);
-    const berth = known ?? new Berth(device, this.services, () => this.onChange?.());
+    const berth = known ?? new Berth(device, this.services, this.rules, this.news);
     this.berths.set(serial, berth);
     this.sources.set(serial, source);
     await berth.attach(device);
@@ -56,11 +72,21 @@ export class Fleet {
     this.onChange?.();
   }
 
-  reports(): DeviceReport[] {
-    return Array.from(this.sources).flatMap(([serial, { enrolment }]) => {
+  noteSigning(endsAt: string | undefined): void {
+    if (endsAt === this.signingEndsAt) return;
+    this.signingEndsAt = endsAt;
+    this.onChange?.();
+  }
+
+  /** All that there is to tell, so nothing is left to gather. */
+  registration(): Registration {
+    clearTimeout(this.gathering);
+    this.gathering = undefined;
+    const devices = Array.from(this.sources).flatMap(([serial, { enrolment }]) => {
       const report = this.berths.get(serial)?.report;
       return report ? [{ ...report, enrolment }] : [];
     });
+    return { devices, signingEndsAt: this.signingEndsAt };
   }
 
   reconcile({ devices }: Welcome): void {
@@ -89,6 +115,17 @@ export class Fleet {
 
   async release({ serial, epoch }: LeaseGrant): Promise<void> {
     await this.berths.get(serial)?.release(epoch);
+  }
+
+  async tend(order: TendOrder): Promise<TendAnswer> {
+    try {
+      const berth = this.berths.get(order.serial);
+      if (!berth) throw phoneAway();
+      await berth.tend(order);
+      return {};
+    } catch (error) {
+      return { problem: (error as Error).message };
+    }
   }
 
   stopWork(): void {

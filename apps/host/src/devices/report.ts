@@ -15,6 +15,7 @@ export function reportOf(facts: DeviceFacts, { healthy, reason }: Health, prepar
     name: asName(facts.name) ?? facts.serial,
     model: asName(facts.model),
     osVersion: asName(facts.osVersion),
+    hardwareId: facts.kind === 'physical' ? asName(facts.hardwareId) : undefined,
     health: { healthy, reason: reason?.slice(0, REASON_CHARACTERS) },
     preparing,
   };

@@ -9,12 +9,14 @@ import {
   discoverSimulators,
   type Discovery,
   type DiscoveryOptions,
+  readRunnerRecord,
 } from '#drivers';
 import type { Teardown } from '#lifecycle';
 import type { Fleet, Source } from './fleet.js';
 
 /** A source that is slower than this has its devices reported when it finds them. */
 const FIRST_LOOK_MS = 1500;
+const SIGNING_CHECK_MS = 60_000;
 
 export interface SourceOptions {
   dataDir: string;
@@ -28,6 +30,15 @@ export interface SourceOptions {
   demo?: { usbmuxd: string; adbd: { name: string; host: string; port: number } };
   env?: NodeJS.ProcessEnv;
   say(this: void, line: string): void;
+}
+
+/** `tapyard setup` may renew the signing while the host runs. A damaged record is the iPhones' to report. */
+function watchSigning(dataDir: string, fleet: Fleet, teardown: Teardown): Promise<void> {
+  const check = async (): Promise<void> =>
+    fleet.noteSigning((await readRunnerRecord(dataDir).catch(() => undefined))?.expiresAt);
+  const timer = setInterval(() => void check(), SIGNING_CHECK_MS).unref();
+  teardown.add(() => clearInterval(timer));
+  return check();
 }
 
 /** Starts every source at once. Resolves when the devices that are there now are in the fleet, or soon anyway. */
@@ -69,5 +80,9 @@ export async function openSources(options: SourceOptions, fleet: Fleet, teardown
     found.push(both.then(([android]) => fleet.attach(demos(), android)));
   }
   const firstLook = Promise.all(found.map((looking) => looking.catch(complain)));
-  await Promise.all([...named, Promise.race([firstLook, sleep(FIRST_LOOK_MS, undefined, { ref: false })])]);
+  await Promise.all([
+    ...named,
+    watchSigning(dataDir, fleet, teardown),
+    Promise.race([firstLook, sleep(FIRST_LOOK_MS, undefined, { ref: false })]),
+  ]);
 }

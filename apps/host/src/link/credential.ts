@@ -31,6 +31,9 @@ export class Credential {
   /** The farm has issued the token and has yet to accept it, so joining again would not help. */
   private isUntried = false;
   private joinToken?: string;
+  private hostId?: string;
+  /** Set once the farm has served this process. */
+  private formerId?: string;
   /** The farm that the token is for. */
   url = '';
   token = '';
@@ -46,12 +49,14 @@ export class Credential {
     this.joinToken = joinToken;
     const stored = this.file.read();
     // A token is never shown to any farm but the one that issued it.
-    if (stored?.name === name && stored.url === url && (stored.mayEnrol || !enrols)) this.token = stored.token;
-    else await this.join();
+    if (stored?.name !== name || stored.url !== url || (enrols && !stored.mayEnrol)) return this.join();
+    this.token = stored.token;
+    this.hostId = stored.hostId;
   }
 
   noteAccepted(): void {
     this.isUntried = false;
+    this.formerId = this.hostId;
   }
 
   /** Joins again after the farm refused the token, as a new database does. Says whether to try again. */
@@ -70,7 +75,7 @@ export class Credential {
     const { statusCode, body } = await request(`${url}/api/v1/hosts/join`, {
       method: 'POST',
       headers: { authorization: `Bearer ${joinToken}`, 'content-type': 'application/json' },
-      body: JSON.stringify({ name }),
+      body: JSON.stringify({ name, formerId: this.formerId }),
       signal: AbortSignal.timeout(JOIN_MS),
     }).catch((error: Error) => {
       throw new FarmAway(`The farm at ${url} cannot be reached (${error.message}). Is it running?`);
@@ -87,6 +92,7 @@ export class Credential {
     }
     await this.file.write({ ...answer, name, url });
     this.token = answer.token;
+    this.hostId = answer.hostId;
     this.isUntried = true;
   }
 }

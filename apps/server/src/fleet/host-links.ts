@@ -6,6 +6,7 @@ import { RowCache } from '../infrastructure/cache.js';
 import { Cluster } from '../infrastructure/cluster.js';
 import { Database } from '../infrastructure/database/database.js';
 import { newId } from '../infrastructure/ids.js';
+import { Log } from '../infrastructure/log.js';
 
 /** The way to a host: one connection, held by one server copy. */
 export interface Route {
@@ -46,6 +47,7 @@ export class HostLinks {
   constructor(
     database: Database,
     private readonly cluster: Cluster,
+    private readonly log: Log,
   ) {
     this.stored = new RowCache(cluster, 'host', (id) => database.host.findUnique({ where: { id } }));
     cluster.subscribe<Envelope & { id: string }>(`forward:${cluster.copyId}`, (envelope) => {
@@ -84,6 +86,11 @@ export class HostLinks {
   ): Promise<Delivery> {
     const envelope = { linkId: route.linkId, event, message, timeoutMs };
     return route.copyId === this.cluster.copyId ? this.sendHere(envelope) : this.forward(route, envelope);
+  }
+
+  tellOfChange(hostId: string): void {
+    const telling = this.routeTo(hostId).then((route) => route && this.send(route, 'changed', {}));
+    this.log.background('telling a host of a change', telling);
   }
 
   private sendHere({ linkId, event, message, timeoutMs }: Envelope): Promise<Delivery> {

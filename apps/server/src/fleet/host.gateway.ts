@@ -13,6 +13,7 @@ import {
   type Refusal,
   registrationSchema,
 } from '#contract';
+import { Principals } from '../auth/principals.js';
 import { Tokens } from '../auth/tokens.js';
 import { INTERNAL_FAILURE } from '../http/api-error.js';
 import { Cluster } from '../infrastructure/cluster.js';
@@ -20,6 +21,7 @@ import { storable } from '../infrastructure/database/database.js';
 import { Log } from '../infrastructure/log.js';
 import { HostJournal } from './host-journal.js';
 import { HostLinks } from './host-links.js';
+import { whyIncompatible } from './host-rows.js';
 import { HostsService, type LinkIdentity } from './hosts.service.js';
 
 const progressReportSchema = progressSchema.extend({ commandId: z.string().max(100) });
@@ -34,6 +36,7 @@ export class HostGateway implements OnModuleInit {
   constructor(
     private readonly cluster: Cluster,
     private readonly tokens: Tokens,
+    private readonly principals: Principals,
     private readonly hosts: HostsService,
     private readonly links: HostLinks,
     private readonly journal: HostJournal,
@@ -50,20 +53,21 @@ export class HostGateway implements OnModuleInit {
   }
 
   private async admit(socket: Socket): Promise<Error | undefined> {
-    const handshake = handshakeSchema.safeParse(socket.handshake.auth).data;
-    if (handshake?.protocol !== HOST_PROTOCOL) {
-      return refusal(
-        'incompatible',
-        `The farm speaks host protocol ${HOST_PROTOCOL}. Run the same Tapyard as it does.`,
-      );
-    }
+    // Whatever else a later protocol changes, it says which it is in the same way.
+    const greeting = handshakeSchema.partial({ bootId: true }).safeParse(socket.handshake.auth).data;
+    if (!greeting) return refusal('incompatible', whyIncompatible({}));
     try {
-      const host = await this.tokens.authenticate(handshake.token);
-      if (!host?.hostId) return refusal('unauthorized', 'The farm does not know this host. Join with a join token.');
+      const host = await this.tokens.authenticate(greeting.token);
+      if (!host?.hostId || !(await this.hosts.greet(host.hostId, greeting))) {
+        return refusal('unauthorized', 'The farm does not know this host. Join with a join token.');
+      }
+      if (greeting.protocol !== HOST_PROTOCOL || greeting.bootId === undefined) {
+        return refusal('incompatible', whyIncompatible(greeting));
+      }
       const identity = {
         host: { ...host, hostId: host.hostId },
         linkId: socket.id,
-        bootId: storable(handshake.bootId),
+        bootId: storable(greeting.bootId),
       };
       socket.data = identity satisfies LinkIdentity;
       return undefined;
@@ -117,6 +121,10 @@ export class HostGateway implements OnModuleInit {
       else if (isRegistered) drop();
       else ack({ error: 'Register first.' } satisfies LinkFailure);
     });
+    on('leave', z.unknown(), async (_news, ack) => {
+      await this.hosts.leave(identity);
+      ack({ ok: true });
+    });
     on('events', eventBatchSchema, async (batch, ack) => ack(await this.journal.store(host.hostId, batch)));
     socket.on('progress', (message: unknown) => {
       const report = progressReportSchema.safeParse(message).data;
@@ -126,8 +134,10 @@ export class HostGateway implements OnModuleInit {
     });
 
     const unsubscribe = this.cluster.subscribe(`drop-link:${linkId}`, drop);
+    const unwatch = this.principals.watch(host, drop);
     socket.on('disconnect', () => {
       unsubscribe();
+      unwatch();
       this.links.detach(linkId);
       inTurn(() => this.hosts.unlink({ linkId }));
     });

@@ -1,13 +1,17 @@
 import { type Enrolment, type Health, LIMITS, ToolError } from '#contract';
-import type { AttachedDevice, DeviceFacts } from '../attached-device.js';
+import type { AttachedDevice, DeviceFacts, Vitals } from '../attached-device.js';
 import type { AdbLink } from './adb/link.js';
 import { AndroidDriver } from './android-driver.js';
 import type { AndroidOptions } from './index.js';
+import { parseBatteryWithHeat } from './output/battery.js';
 import { ResidentServer } from './resident/server.js';
 import { isOn } from './switches.js';
 import { System } from './system.js';
 
 const LOCKED = 'It is locked. Unlock it, and set a dedicated phone\'s screen lock to "None".';
+
+/** What cheap phones give in place of a serial number of their own. */
+const SHARED_SERIAL = /^(0123456789abcdef|0+|unknown)$/i;
 
 /** What a phone says of itself, made fit for the farm's lists. */
 export function asName(text: string | undefined): string | undefined {
@@ -17,6 +21,7 @@ export function asName(text: string | undefined): string | undefined {
 export class AndroidDevice implements AttachedDevice {
   readonly facts: DeviceFacts;
   readonly driver: AndroidDriver;
+  readonly settingsApp = 'com.android.settings';
   private readonly system: System;
   private readonly server: ResidentServer;
 
@@ -60,6 +65,22 @@ export class AndroidDevice implements AttachedDevice {
     }
   }
 
+  async vitals(): Promise<Vitals> {
+    return { battery: parseBatteryWithHeat(await this.system.shell.read('dumpsys', 'battery')) };
+  }
+
+  restartRunner(): Promise<void> {
+    return this.server.restart();
+  }
+
+  async reboot(): Promise<void> {
+    const { link, kind, shell } = this.system;
+    if (link.isOverNetwork && kind === 'physical') {
+      throw new ToolError('unsupported', 'adb reaches it over Wi-Fi, which a reboot turns off. Connect it by cable.');
+    }
+    await shell.reboot();
+  }
+
   async close(): Promise<void> {
     await this.server.close();
     this.system.link.close();
@@ -70,6 +91,8 @@ export class AndroidDevice implements AttachedDevice {
     if (system.properties.size === 0) return;
     const property = (name: string): string | undefined => asName(system.properties.get(name));
     facts.kind = system.kind;
+    const serial = property('ro.serialno');
+    facts.hardwareId = serial && !SHARED_SERIAL.test(serial) ? `android ${serial}` : undefined;
     facts.model = property('ro.product.model');
     facts.osVersion = property('ro.build.version.release');
     const emulated = property('ro.boot.qemu.avd_name') ?? property('ro.kernel.qemu.avd_name');

@@ -6,6 +6,7 @@ import { type Health, LIMITS, ToolError } from '#contract';
 import type { AttachedDevice, DeviceFacts } from '../attached-device.js';
 import { Unreachable, WebDriverClient } from '../webdriver-client.js';
 import { IosDriver } from './ios-driver.js';
+import { readVitals, SETTINGS_APP } from './vitals.js';
 import { STATUS } from './wda-queries.js';
 import { WDA_SETTINGS } from './wda-settings.js';
 
@@ -65,5 +66,5 @@ export function attachBareWda(address: { name: string; url: string; mjpegUrl?: s
     }
   }
 
-  return { facts, driver, probe, close: () => wda.close() };
+  return { facts, driver, probe, settingsApp: SETTINGS_APP, vitals: () => readVitals(wda), close: () => wda.close() };
 }

@@ -6,6 +6,7 @@ import { isWebDriverError, type WebDriverClient } from '../webdriver-client.js';
 import type { AppStore, Backend } from './backend.js';
 import { SPRINGBOARD } from './known-apps.js';
 import { orientationOf, rotate } from './rotation.js';
+import { readBattery } from './vitals.js';
 import { appInFront, ask, isIosTooOld, LAUNCH_MS, orUnknown, STATUS } from './wda-queries.js';
 
 /** The time that WebDriverAgent takes to allow the paste that iOS asks about (FBPasteboard.m). */
@@ -22,8 +23,6 @@ const PROTECTED_RESOURCES: Partial<Record<Permission, number>> = {
   location: -0x40000002,
 };
 
-/** UIDevice's: the level is -1 where there is no battery, and states 2 and 3 are charging and full. */
-const batterySchema = z.object({ level: z.number(), state: z.number() });
 const runnerIdSchema = z
   .object({ build: z.object({ productBundleIdentifier: z.string() }) })
   .transform(({ build }) => `${build.productBundleIdentifier}.xctrunner`);
@@ -80,9 +79,8 @@ export class DeviceControls {
 
   async status(): Promise<DeviceStatus> {
     const locked = await this.isLocked();
-    const battery = await ask(this.wda, '/wda/batteryInfo', batterySchema);
-    if (!battery || battery.level < 0) return { locked };
-    return { locked, battery: { percent: Math.round(battery.level * 100), charging: battery.state >= 2 } };
+    const battery = await readBattery(this.wda);
+    return battery ? { locked, battery } : { locked };
   }
 
   async unlock(): Promise<boolean> {

@@ -2,7 +2,7 @@ import type { Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Pool } from 'undici';
 import { z } from 'zod';
-import { LIMITS } from '#contract';
+import { LIMITS, ToolError } from '#contract';
 import { DeviceFault } from '#engine';
 import { type Reply, type Request, Silent, Unreachable, WebDriverClient } from '../webdriver-client.js';
 import { STATUS } from './wda-queries.js';
@@ -77,6 +77,7 @@ export class Supervisor {
   private cancel = new AbortController();
   private lastFailure?: { reason: string; count: number; retryAt: number };
   private isClosed = false;
+  private isDistrusted = false;
 
   constructor(private readonly launcher: Launcher) {
     const pool = new Pool('http://localhost', {
@@ -112,6 +113,14 @@ export class Supervisor {
     }
   }
 
+  /** Replaces the runner, even one that takes commands. */
+  async restart(): Promise<void> {
+    await this.reset();
+    this.isDistrusted = true;
+    const problem = await this.recover();
+    if (problem) throw new ToolError('not_connected', problem);
+  }
+
   /** Abandons a start that is under way, and lets the next begin at once. */
   async reset(): Promise<void> {
     this.cancel.abort(new Error('Its runner was stopped while it was starting.'));
@@ -138,7 +147,8 @@ export class Supervisor {
   }
 
   private async restartIfDown(signal: AbortSignal): Promise<string | undefined> {
-    if (!(await this.answers(QUEUED))) {
+    if (this.isDistrusted || !(await this.answers(QUEUED))) {
+      this.isDistrusted = false;
       if (this.isClosed) return 'The host has let go of it.';
       if (this.lastFailure && performance.now() < this.lastFailure.retryAt) return this.lastFailure.reason;
       try {

@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import type { Conditions } from './device-state.js';
 import { now } from './log.js';
 import type { Phone } from './phone.js';
 
@@ -71,6 +72,12 @@ export class Faults extends EventEmitter<{ unplug: []; replug: []; reboot: []; r
 
   unlock(): void {
     this.phone.setLocked(false);
+  }
+
+  /** Makes the phone hot or flat, or well again. What is not given stays. */
+  battery(change: Partial<Conditions['battery']>): void {
+    const { device } = this.phone;
+    device.set('battery', { ...device.conditions.battery, ...change });
   }
 
   /** Hangs the app in front for `ms`, or until `thaw` or its termination. */

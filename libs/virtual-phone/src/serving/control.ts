@@ -25,6 +25,11 @@ function routes(phone: Phone): Map<string, Handler> {
     (name): [string, Handler] => [`POST /faults/${name}`, taking({}, () => faults[name]())],
   );
   const keyLoss = { rate: z.number().min(0).max(1), seed: z.int().optional() };
+  const battery = {
+    level: z.number().min(0).max(100).optional(),
+    charging: z.boolean().optional(),
+    celsius: z.number().min(-20).max(80).optional(),
+  };
   return new Map([
     ['GET /log', () => ({ events: log.events, touches: log.touches, requests: log.requests })],
     ['DELETE /log', taking({}, () => log.clear())],
@@ -38,6 +43,7 @@ function routes(phone: Phone): Map<string, Handler> {
     ],
     ['POST /faults/loseReply', taking({ path: line }, ({ path }) => faults.loseReply(path))],
     ['POST /faults/dropKeys', taking(keyLoss, ({ rate, seed }) => faults.dropKeys(rate, seed))],
+    ['POST /faults/battery', taking(battery, (change) => faults.battery(change))],
     ...plain,
   ]);
 }

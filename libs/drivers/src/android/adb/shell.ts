@@ -85,6 +85,13 @@ export class Shell {
     return code === 0 ? text : undefined;
   }
 
+  /** As `adb reboot` does. The phone may go down before it answers, so only a failure to ask is one. */
+  async reboot(): Promise<void> {
+    await this.using('reboot:', { acts: true, ms: 2 * USUAL_MS }, (socket) =>
+      within(USUAL_MS, collect(socket.readable)).catch(() => undefined),
+    );
+  }
+
   /** Starts a command that is meant to go on. `ended` gives what it printed, however it ended. */
   async keep(...command: Command): Promise<{ ended: Promise<string>; stop(): void }> {
     const socket = await this.link.open(`shell,v2,raw:${commandLine(command)}`).catch((error: unknown) => {

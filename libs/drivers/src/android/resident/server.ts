@@ -79,6 +79,13 @@ export class ResidentServer {
     if (this.failure && performance.now() - this.failure.at > RETRY_MS) this.failure = undefined;
   }
 
+  async restart(): Promise<void> {
+    this.run?.stop();
+    // One that is closed stays so.
+    if (this.failure?.at !== Infinity) this.failure = undefined;
+    if (!(await this.isUp())) throw new ToolError('unsupported', `It is driven without a runner. ${this.whyAbsent}`);
+  }
+
   /** Starts it if need be, and says whether it runs. */
   async isUp(): Promise<boolean> {
     return (await this.running()) !== undefined;

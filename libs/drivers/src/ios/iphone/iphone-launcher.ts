@@ -108,15 +108,21 @@ export class IphoneLauncher implements Launcher {
     await runner?.program.stop();
   }
 
-  /** go-ios may download a disk image, so it runs only for a phone that has been set up. */
-  private async prepare(): Promise<RunnerRecord> {
-    await this.parts.checkMayStart();
+  /** Throws why this host has none that the phone would take. */
+  async signedRunner(): Promise<RunnerRecord> {
     const record = await readRunnerRecord(this.parts.dataDir);
     if (!record) throw new Error(`This host has no signed runner. ${RUN_SETUP}`);
     if (!isSignedFor(record, this.parts.udid)) throw new Error(`The runner is not signed for this phone. ${RUN_SETUP}`);
     if (Date.parse(record.expiresAt) <= Date.now()) {
       throw new Error(`The runner's signing ended on ${record.expiresAt.slice(0, 10)}. ${RUN_SETUP}`);
     }
+    return record;
+  }
+
+  /** go-ios may download a disk image, so it runs only for a phone that has been set up. */
+  private async prepare(): Promise<RunnerRecord> {
+    await this.parts.checkMayStart();
+    const record = await this.signedRunner();
     await this.parts.services.prepare(record);
     return record;
   }

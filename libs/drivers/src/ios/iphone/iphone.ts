@@ -1,14 +1,16 @@
 import { join } from 'node:path';
 import { type Enrolment, type Health, ToolError } from '#contract';
-import type { AttachedDevice, DeviceFacts, DiscoveryOptions } from '../../attached-device.js';
+import type { AttachedDevice, DeviceFacts, DiscoveryOptions, Vitals } from '../../attached-device.js';
 import { GoIos } from '../go-ios.js';
 import { IosDriver } from '../ios-driver.js';
 import { PROBE_PATIENCE_MS, Supervisor } from '../supervisor.js';
+import { readVitals, SETTINGS_APP } from '../vitals.js';
 import { DeveloperServices } from './developer-services.js';
 import { Installer } from './installer.js';
 import { IphoneDiagnostics } from './iphone-diagnostics.js';
 import { IphoneLauncher, MJPEG_PORT } from './iphone-launcher.js';
 import { Lockdown, Untrusted } from './lockdown.js';
+import { batteryCelsius, restart } from './power.js';
 import type { Usbmuxd } from './usbmuxd.js';
 
 const TRUST_KEPT_MS = 30_000;
@@ -21,6 +23,7 @@ export class Iphone implements AttachedDevice {
   readonly facts: DeviceFacts;
   readonly driver: IosDriver;
   readonly diagnostics: IphoneDiagnostics;
+  readonly settingsApp = SETTINGS_APP;
   private readonly lockdown: Lockdown;
   private readonly goIos: GoIos;
   private readonly installer: Installer;
@@ -32,7 +35,7 @@ export class Iphone implements AttachedDevice {
   private nextWaking = 0;
 
   constructor(udid: string, usbmuxd: Usbmuxd, { dataDir, env }: DiscoveryOptions) {
-    this.facts = { serial: udid, name: 'iPhone', platform: 'ios', kind: 'physical' };
+    this.facts = { serial: udid, hardwareId: `ios ${udid}`, name: 'iPhone', platform: 'ios', kind: 'physical' };
     this.lockdown = new Lockdown(usbmuxd, udid);
     this.goIos = new GoIos({ dataDir, env, udid });
     this.diagnostics = new IphoneDiagnostics(this.lockdown);
@@ -75,6 +78,24 @@ export class Iphone implements AttachedDevice {
       if (error instanceof ToolError) return { healthy: false, reason: error.message };
       throw error;
     }
+  }
+
+  async vitals(): Promise<Vitals> {
+    const [vitals, celsius] = await Promise.all([readVitals(this.supervisor.wda), batteryCelsius(this.lockdown)]);
+    return { ...vitals, battery: vitals.battery && { ...vitals.battery, celsius } };
+  }
+
+  /** A runner whose signing has ended since it started would not start again. */
+  async restartRunner(): Promise<void> {
+    await this.launcher.signedRunner();
+    await this.supervisor.restart();
+  }
+
+  async reboot(): Promise<void> {
+    await this.launcher.signedRunner().catch((error: Error) => {
+      throw new ToolError('unsupported', `Its runner could not be started again afterwards. ${error.message}`);
+    });
+    await restart(this.lockdown);
   }
 
   async close(): Promise<void> {

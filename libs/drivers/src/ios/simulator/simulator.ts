@@ -89,6 +89,11 @@ export class Simulator implements AttachedDevice {
     return problem ? { healthy: false, reason: problem } : { healthy: true };
   }
 
+  /** One that is shut down has no runner, and gets a new one when it boots. */
+  async restartRunner(): Promise<void> {
+    if (await this.isRunning()) await this.supervisor.restart();
+  }
+
   async close(): Promise<void> {
     clearTimeout(this.idleTimer);
     await Promise.all([this.supervisor.close(), this.stopping]);

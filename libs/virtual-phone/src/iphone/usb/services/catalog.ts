@@ -3,6 +3,7 @@ import { z } from 'zod';
 import type { Device } from '../../device.js';
 import { readPlist, writePlist } from '../wire.js';
 import { serveAfc } from './afc.js';
+import { serveDiagnosticsRelay } from './diagnostics-relay.js';
 import { serveInstallationProxy } from './installation-proxy.js';
 import { serveSyslog } from './syslog.js';
 
@@ -46,6 +47,7 @@ export const SERVICES = new Map<string, Service>([
   ['com.apple.afc', { tls: false, serve: (stream, device) => serveAfc(stream, device.media) }],
   ['com.apple.crashreportcopymobile', { tls: true, serve: (stream, device) => serveAfc(stream, device.crashReports) }],
   ['com.apple.crashreportmover', { tls: true, serve: (stream) => void stream.end('ping\0').resume() }],
+  ['com.apple.mobile.diagnostics_relay', { tls: true, serve: serveDiagnosticsRelay }],
   ['com.apple.mobile.installation_proxy', { tls: true, serve: serveInstallationProxy }],
   ['com.apple.mobile.mobile_image_mounter', { tls: true, serve: serveImageMounter }],
   ['com.apple.mobile.notification_proxy', { tls: true, serve: serveNotifications }],

@@ -12,6 +12,8 @@ const BUTTONS = ['home', 'volumeUp', 'volumeDown'] as const;
 /** Two presses of Home, a second's pause after each (XCUIDevice+FBHelpers.m). */
 const UNLOCK_MS = 2000;
 const UNLOCK_TIMEOUT_MS = 5000;
+/** Where the thermal state becomes fair, serious and critical. Apple publishes no figures, so these are made up. */
+const THERMAL_STEPS = [38, 43, 48];
 /** UIDeviceBatteryState. */
 const BATTERY_STATE = { unplugged: 1, charging: 2, full: 3 };
 const coordinate = z.union(
@@ -48,7 +50,7 @@ function deviceInfo({ wda }: OpenCall): unknown {
     userInterfaceIdiom: 0,
     userInterfaceStyle: 'light',
     isSimulator: false,
-    thermalState: 0,
+    thermalState: THERMAL_STEPS.filter((step) => wda.phone.device.conditions.battery.celsius >= step).length,
   };
 }
 

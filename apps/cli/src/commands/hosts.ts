@@ -1,0 +1,72 @@
+import type { Host } from '#contract';
+import { connect } from '../farm/credentials.js';
+import type { EnrolmentChoice } from '../farm/leasing.js';
+import { pasteable, shellWord, withVariables } from '../installation.js';
+import { print, printJson, printTable } from '../terminal/output.js';
+import { acting, type AdminOptions, type ListingOptions, localTime, printHistory } from './fleet.js';
+
+interface AddOptions extends ListingOptions, EnrolmentChoice {
+  minutes?: number;
+}
+
+function remarkOn({ reason, deadline, signingEndsAt }: Host): string {
+  return [
+    reason,
+    deadline && `Its sessions end at ${localTime(deadline)}.`,
+    signingEndsAt && `Its iPhone runner is signed until ${localTime(signingEndsAt)}.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+export async function listHosts(options: ListingOptions): Promise<void> {
+  const items = await connect(options).hosts.list();
+  if (options.json) return printJson({ items });
+  if (items.length === 0) return print('No hosts yet. `tapyard hosts add` prints the command that adds one.');
+  printTable([
+    ['NAME', 'VERSION', 'STATE', 'PHONES', 'LEASED', ''],
+    ...items.map((host) => [
+      host.name,
+      host.version ?? '',
+      host.state,
+      `${host.devices}`,
+      `${host.leased}`,
+      remarkOn(host),
+    ]),
+  ]);
+}
+
+export async function addHost(name: string | undefined, options: AddOptions): Promise<void> {
+  const { dedicated, apps, minutes } = options;
+  const joining = await connect(options).hosts.joinToken({ mayEnrol: Boolean(dedicated ?? apps), minutes });
+  const args = [
+    'host',
+    ...(name === undefined ? [] : ['--name', name]),
+    ...(dedicated ? ['--dedicated'] : []),
+    ...(apps ? ['--apps', apps.join(',')] : []),
+  ];
+  const program = joining.isLoopback
+    ? pasteable(...args)
+    : ['node', 'bin/tapyard.js', ...args].map(shellWord).join(' ');
+  const command = withVariables({ TAPYARD_URL: joining.url, TAPYARD_TOKEN: joining.token }, program);
+  if (options.json) return printJson({ ...joining, command });
+
+  const where = joining.isLoopback
+    ? 'Run this on this computer:'
+    : 'On the computer with the phones, run `node scripts/ready.js` once in its Tapyard folder, and then:';
+  print(`${where}\n\n  ${command}\n`);
+  print(
+    `It can join until ${localTime(joining.expiresAt)}. Once it has joined, the same command starts it at any time.`,
+  );
+  if (joining.isLoopback)
+    print('For a host on another computer, start the farm with --listen 0.0.0.0 or --public-url.');
+}
+
+export async function history(name: string, options: AdminOptions): Promise<void> {
+  printHistory(await connect(options).hosts.history(name, options.limit), options);
+}
+
+export const drain = acting(({ hosts }, name) => hosts.drain(name));
+export const maintain = acting(({ hosts }, name, { note = '' }) => hosts.maintain(name, note));
+export const resume = acting(({ hosts }, name) => hosts.resume(name));
+export const removeHost = acting(({ hosts }, name, options) => hosts.remove(name, options));
