@@ -117,6 +117,10 @@ export class Berth {
     return (this.lease = lease);
   }
 
+  begun(leaseId: string): Lease | undefined {
+    return this.lease?.grant.leaseId === leaseId ? this.lease : undefined;
+  }
+
   cancel(id: string): void {
     this.lease?.cancel(id);
   }

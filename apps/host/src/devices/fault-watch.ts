@@ -12,6 +12,7 @@ export class FaultWatch {
   readonly driver: Driver;
   fault?: Fault;
   private app = '';
+  private hasRunRaw = false;
 
   constructor(driver: Driver) {
     this.driver = new Proxy(driver, {
@@ -24,11 +25,12 @@ export class FaultWatch {
   }
 
   noteUnplugged(): void {
-    this.fault ??= { reason: 'It was disconnected during a session.' };
+    this.noteFault('It was disconnected during a session.');
   }
 
   private watch(name: keyof Driver, args: unknown[], result: unknown): unknown {
     if (name === 'launch') this.app = args[0] as string;
+    if (name === 'raw') this.hasRunRaw = true;
     if (!(result instanceof Promise)) return result;
     return result.then(
       (value: unknown) => {
@@ -44,10 +46,14 @@ export class FaultWatch {
 
   /** A lock or a missing ability is no failure. A frozen app silences a runner just as the runner's own fault does. */
   private note({ code }: DeviceFault): void {
-    if (code === 'not_answering')
-      this.fault ??= { reason: 'It stopped answering during a session.', suspect: this.app };
+    if (code === 'not_answering') this.noteFault('It stopped answering during a session.', this.app);
     if (code === 'reconnecting' || code === 'not_connected') {
-      this.fault ??= { reason: 'Its connection or its runner was lost during a session.' };
+      this.noteFault('Its connection or its runner was lost during a session.');
     }
+  }
+
+  /** A raw command can do anything to a phone, even reboot it. */
+  private noteFault(reason: string, suspect?: string): void {
+    this.fault ??= { reason, suspect: this.hasRunRaw ? 'raw' : suspect };
   }
 }

@@ -2,9 +2,11 @@ import {
   type AttemptOrder,
   type Command,
   type CommandResult,
+  type DeviceReport,
   type Enrolment,
   errorResult,
   type LeaseGrant,
+  type Oversight,
   type Progress,
   type Registration,
   type TendAnswer,
@@ -18,7 +20,7 @@ import type { HostServices } from '../leases/workspace.js';
 import { Berth } from './berth.js';
 import { phoneAway } from './cable.js';
 import type { News } from './checkup.js';
-import type { HealthRules } from './health-rules.js';
+import { type HealthRules, readHealthRules } from './health-rules.js';
 
 /** News that can wait costs the farm one registration in this time, however many devices have some. */
 const GATHER_MS = 30_000;
@@ -45,7 +47,7 @@ export class Fleet {
 
   constructor(
     private readonly services: HostServices,
-    private readonly rules: HealthRules,
+    private readonly rules: HealthRules = readHealthRules(),
   ) {}
 
   /** Resolves once the device can be reported. */
@@ -82,11 +84,14 @@ export class Fleet {
   registration(): Registration {
     clearTimeout(this.gathering);
     this.gathering = undefined;
-    const devices = Array.from(this.sources).flatMap(([serial, { enrolment }]) => {
+    return { devices: this.reports(), signingEndsAt: this.signingEndsAt };
+  }
+
+  reports(): DeviceReport[] {
+    return Array.from(this.sources).flatMap(([serial, { enrolment }]) => {
       const report = this.berths.get(serial)?.report;
       return report ? [{ ...report, enrolment }] : [];
     });
-    return { devices, signingEndsAt: this.signingEndsAt };
   }
 
   reconcile({ devices }: Welcome): void {
@@ -107,6 +112,12 @@ export class Fleet {
     } catch (error) {
       return { accepted: false, reason: `The host cannot write its journal: ${(error as Error).message}` };
     }
+  }
+
+  /** A lease that has not begun here learns of it with its first work. */
+  oversee(order: LeaseGrant & { oversight: Oversight }): { ok: true } {
+    this.berths.get(order.serial)?.begun(order.leaseId)?.oversee(order);
+    return { ok: true };
   }
 
   cancel(id: string): void {
