@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { Ocr } from '#vision';
 import { lockFolder, Teardown } from '#lifecycle';
 import { Fleet } from './devices/fleet.js';
+import { readHealthRules } from './devices/health-rules.js';
 import { openSources, type SourceOptions } from './devices/sources.js';
 import { Journal } from './journal/journal.js';
 import { Approvals } from './leases/approvals.js';
@@ -16,6 +17,8 @@ export type { FarmAddress };
 
 export interface HostOptions extends SourceOptions {
   name: string;
+  /** Tapyard's, which the farm shows. */
+  version?: string;
   /** A tapyard command for this farm, ready to paste. */
   commandLine(this: void, ...args: string[]): string;
 }
@@ -61,24 +64,27 @@ async function assemble(options: HostOptions, farm: Promise<FarmAddress>, teardo
   teardown.add(() => journal.close());
   const ocr = new Ocr();
   teardown.add(() => ocr.close());
-  const fleet = new Fleet({
-    dataDir,
-    journal,
-    ocr,
-    say,
-    sayNew: (name, id) => say(enrolmentAdvice(name, id, options)),
-    uploads: new Uploads(credential, new UploadCache(join(dataDir, 'uploads'))),
-    vault: new Vault(credential),
-    approvals: new Approvals(credential),
-    savePicture: (leaseId, jpeg) => uploadPicture(credential.url, credential.token, leaseId, jpeg),
-  });
+  const fleet = new Fleet(
+    {
+      dataDir,
+      journal,
+      ocr,
+      say,
+      sayNew: (name, id) => say(enrolmentAdvice(name, id, options)),
+      uploads: new Uploads(credential, new UploadCache(join(dataDir, 'uploads'))),
+      vault: new Vault(credential),
+      approvals: new Approvals(credential),
+      savePicture: (leaseId, jpeg) => uploadPicture(credential.url, credential.token, leaseId, jpeg),
+    },
+    readHealthRules(options.env),
+  );
   // The link closes after the fleet, so that the farm hears how the leases' work ended.
   const linking = new Teardown();
   teardown.add(() => linking.run());
   teardown.add(() => fleet.close());
 
   await Promise.all([openSources(options, fleet, teardown), farm.then((address) => credential.obtain(address))]);
-  const link = new Link(credential.url, credential, fleet, journal, say);
+  const link = new Link(credential.url, credential, fleet, journal, say, options.version);
   linking.add(() => link.close());
   await link.open();
   return link;

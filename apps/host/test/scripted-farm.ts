@@ -51,6 +51,7 @@ export async function startScriptedFarm() {
       const welcomed = devices.map(({ serial }) => ({ serial, id: serial, enrolment: farm.enrolment, ...farm.holder }));
       ack({ devices: welcomed, heartbeatMs: 50, graceMs: farm.graceMs });
     });
+    socket.on('leave', (_, ack) => ack({ ok: true }));
     socket.on('heartbeat', (_, ack) => ack(farm.answersHeartbeats ? { ok: true } : { error: 'No database.' }));
     socket.on('events', ({ entries }, ack) => {
       if (!farm.storesEvents) return ack({ error: 'No database.' });

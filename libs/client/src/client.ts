@@ -12,6 +12,7 @@ import type {
   UploadOffer,
 } from '#contract';
 import { AuditClient } from './audit.js';
+import { FleetClient, HostsClient } from './fleet.js';
 import { PolicyClient } from './policy.js';
 import { IdentityClient } from './identity.js';
 import { type ClientOptions, type Content, Rest } from './rest.js';
@@ -31,6 +32,8 @@ export class FarmClient {
   readonly identity: IdentityClient;
   readonly audit: AuditClient;
   readonly sharing: SharingClient;
+  readonly fleet: FleetClient;
+  readonly hosts: HostsClient;
   readonly vault: VaultClient;
   readonly policy: PolicyClient;
   readonly upkeep: UpkeepClient;
@@ -42,6 +45,8 @@ export class FarmClient {
     this.identity = new IdentityClient(this.rest);
     this.audit = new AuditClient(this.rest);
     this.sharing = new SharingClient(this.rest);
+    this.fleet = new FleetClient(this.rest);
+    this.hosts = new HostsClient(this.rest);
     this.vault = new VaultClient(this.rest);
     this.policy = new PolicyClient(this.rest);
     this.upkeep = new UpkeepClient(this.rest);

@@ -9,6 +9,8 @@ export function declareFarmParts(program: Command): void {
     .addOption(option.profile())
     .addOption(option.port())
     .addOption(option.data())
+    .addOption(option.listen())
+    .addOption(option.publicUrl())
     .addOption(option.discover())
     .action(lazily(() => import('../up/up.js'), 'up'));
   program
@@ -16,8 +18,8 @@ export function declareFarmParts(program: Command): void {
     .description('run the control plane alone')
     .addOption(option.port())
     .addOption(option.data())
-    .option('--listen <address>', 'the address to bind (default: 127.0.0.1)')
-    .option('--public-url <url>', 'the address at which others reach the farm')
+    .addOption(option.listen())
+    .addOption(option.publicUrl())
     .action(lazily(() => import('../commands/server.js'), 'server'));
   program
     .command('host')

@@ -32,7 +32,7 @@ const LOADERS: { [Name in PartName]: () => Promise<(options: PartOptions[Name]) 
     const { startServer } = await import('../../../server/src/main.js');
     return async (options) => {
       const server = await startServer(options);
-      return { addresses: { url: server.url }, close: () => server.close() };
+      return { addresses: { url: server.url, localUrl: server.localUrl }, close: () => server.close() };
     };
   },
   async host() {

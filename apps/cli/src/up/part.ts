@@ -17,7 +17,7 @@ export interface PartOptions {
 export type PartName = keyof PartOptions;
 
 export interface Addresses {
-  server: { url: string };
+  server: { url: string; localUrl: string };
   host: Record<string, never>;
   phone: DemoAddresses;
 }

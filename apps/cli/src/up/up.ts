@@ -4,7 +4,7 @@ import type { FarmAddress } from '../../../host/src/main.js';
 import { dataFolder, type FarmOptions } from '../farm/credentials.js';
 import { FarmFolder } from '../farm/folder.js';
 import { plainFetch } from '../farm/http.js';
-import { installedFile, pasteable } from '../installation.js';
+import { installedFile, pasteable, VERSION } from '../installation.js';
 import { UserError } from '../terminal/failure.js';
 import { interruption, whenAborted } from '../terminal/interruption.js';
 import { print } from '../terminal/output.js';
@@ -15,6 +15,8 @@ interface UpOptions extends FarmOptions {
   demo?: boolean;
   profile: PartOptions['phone']['profile'];
   port?: number;
+  listen?: string;
+  publicUrl?: string;
   discover: boolean;
 }
 
@@ -22,12 +24,16 @@ interface UpOptions extends FarmOptions {
 const HOST_NAME = 'local';
 const PHONE_READY_MS = 60_000;
 const PHONE_POLL_MS = 25;
+/** A lease, an admin's hold and a quarantine outlive a restart of the farm. */
+const SETTLED_STATES = ['ready', 'leased', 'draining', 'drained', 'maintenance', 'quarantined'];
 
 /** The server, a host and the demo's phones. All three load their code at the same time. */
 class LocalFarm {
   private readonly server = new Part('server');
   private readonly host = new Part('host');
   private readonly phone?: Part<'phone'>;
+  /** The parts reach the server directly, since its public URL may lead through a proxy that is not up yet. */
+  private localUrl = '';
   private phoneAddresses?: Addresses['phone'];
 
   constructor(
@@ -41,7 +47,11 @@ class LocalFarm {
   async run(stop: AbortSignal): Promise<void> {
     const { folder, options } = this;
     const phoneOptions = { profile: options.profile };
-    const serving = this.server.start({ dataDir: folder.serverDir, port: options.port });
+    const serverOptions = { dataDir: folder.serverDir, listen: options.listen, publicUrl: options.publicUrl };
+    const serving = this.server.start({ ...serverOptions, port: options.port }).then((addresses) => {
+      this.localUrl = addresses.localUrl;
+      return addresses;
+    });
     // The host meets its phones while the server boots, which takes longest.
     const startHost = async (): Promise<void> => {
       if (this.phone) this.notePhone(await this.phone.start(phoneOptions));
@@ -62,7 +72,7 @@ class LocalFarm {
       },
     );
     await Promise.all([
-      this.server.keepRunning(() => ({ dataDir: folder.serverDir, port: Number(new URL(url).port || 80) })),
+      this.server.keepRunning(() => ({ ...serverOptions, port: Number(new URL(this.localUrl).port || 80) })),
       this.host.keepRunning(() => ({ ...this.hostOptions(), farm: this.farmAddress() })),
       phoneKept,
     ]);
@@ -81,17 +91,17 @@ class LocalFarm {
   }
 
   private client(): FarmClient {
-    return new FarmClient({ ...this.folder.serverCredentials(), fetch: plainFetch });
+    return new FarmClient({ ...this.folder.serverCredentials(), url: this.localUrl, fetch: plainFetch });
   }
 
   private farmAddress(): FarmAddress {
-    const { url, hostToken } = this.folder.serverCredentials();
-    return { url, joinToken: hostToken };
+    return { url: this.localUrl, joinToken: this.folder.serverCredentials().hostToken };
   }
 
   private hostOptions(): PartOptions['host'] {
     return {
       name: HOST_NAME,
+      version: VERSION,
       dataDir: this.folder.hostDir,
       farmFolder: this.folder.path,
       wda: [],
@@ -106,8 +116,7 @@ class LocalFarm {
     const giveUpAt = performance.now() + PHONE_READY_MS;
     for (;;) {
       const phones = (await farm.devices()).filter(({ kind, host }) => kind === 'virtual' && host === HOST_NAME);
-      // A lease outlives a restart of the farm.
-      const usable = phones.filter(({ state }) => state === 'ready' || state === 'leased').map(({ name }) => name);
+      const usable = phones.filter(({ state }) => SETTLED_STATES.includes(state)).map(({ name }) => name);
       const late = Object.values(DEMO_NAMES).find((name) => !usable.includes(name));
       if (late === undefined) return phones.find(({ name }) => name === DEMO_NAMES.ios)?.id;
       if (performance.now() > giveUpAt) {

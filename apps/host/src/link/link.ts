@@ -8,6 +8,9 @@ import { ACK_MS, ask, type FarmSocket, RETRY_MS } from './asking.js';
 import type { Credential } from './credential.js';
 import { EventSender } from './event-sender.js';
 
+/** A farm that is slower than this does not hold up a host that is stopping. */
+const LEAVE_MS = 2000;
+
 /** The host's one outbound connection to the control plane. It reconnects for as long as the host runs. */
 export class Link {
   private readonly socket: FarmSocket;
@@ -17,6 +20,7 @@ export class Link {
   private unheard?: NodeJS.Timeout;
   /** Resolves with whether the farm has stored the newest list of devices. */
   private registering = Promise.resolve(false);
+  private isRegistrationQueued = false;
   private hasComplained = false;
   private isClosed = false;
   private onRegistered = (): void => undefined;
@@ -30,6 +34,7 @@ export class Link {
     private readonly fleet: Fleet,
     journal: Journal,
     private readonly say: (line: string) => void,
+    version?: string,
   ) {
     const bootId = randomUUID();
     const { origin, pathname } = new URL(url);
@@ -40,7 +45,7 @@ export class Link {
       forceNew: true,
       reconnectionDelay: 200,
       reconnectionDelayMax: 2000,
-      auth: (give) => give({ token: credential.token, protocol: HOST_PROTOCOL, bootId } satisfies Handshake),
+      auth: (give) => give({ token: credential.token, protocol: HOST_PROTOCOL, version, bootId } satisfies Handshake),
     });
     this.events = new EventSender(this.socket, journal);
     this.followConnection();
@@ -57,6 +62,7 @@ export class Link {
   async close(): Promise<void> {
     this.isClosed = true;
     await this.events.flush();
+    if (this.socket.connected) await ask(this.socket, 'leave', {}, LEAVE_MS);
     for (const timer of [this.heartbeat, this.retry, this.unheard]) clearTimeout(timer);
     this.socket.disconnect();
   }
@@ -91,6 +97,13 @@ export class Link {
     socket.on('changed', () => this.register());
     socket.on('oversee', (order, ack) => inOrder(() => ack(fleet.oversee(order))));
     socket.on('cancel', ({ id }) => inOrder(() => fleet.cancel(id)));
+    socket.on('tend', (order, ack) => {
+      void this.firstWelcome.then(async () => {
+        const answer = await fleet.tend(order);
+        await this.registering;
+        ack(answer);
+      });
+    });
     socket.on('release', (lease, ack) => {
       void this.firstWelcome.then(async () => {
         await fleet.release(lease);
@@ -121,11 +134,14 @@ export class Link {
     this.hasComplained = true;
   }
 
-  /** One at a time, so that the farm never takes an older list for the newer. */
+  /** One at a time, so that the farm never takes an older list for the newer. Changes meanwhile share the next. */
   private register(): void {
+    if (this.isRegistrationQueued) return;
+    this.isRegistrationQueued = true;
     this.registering = this.registering.then(async () => {
+      this.isRegistrationQueued = false;
       if (!this.socket.connected || this.isClosed) return false;
-      const answer = await ask(this.socket, 'register', { devices: this.fleet.reports() });
+      const answer = await ask(this.socket, 'register', this.fleet.registration());
       const isStored = answer !== undefined && 'devices' in answer;
       if (isStored) this.welcomed(answer);
       else if (this.socket.connected) {
