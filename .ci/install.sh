@@ -27,10 +27,15 @@ npm_programs() {
   touch "$NPM_DIR/.installed"
 }
 
-install_tools() {
-  debian_packages postgresql redis-server adb
+install_services() {
+  debian_packages postgresql redis-server
   conda_program minio-server minio
   export MINIO_BIN="$TOOLS_DIR/minio/bin/minio"
+}
+
+install_tools() {
+  install_services
+  debian_packages adb
 
   # Neither the conformance suite nor Appium starts on Node 20.
   conda_program nodejs=24 node
