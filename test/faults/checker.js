@@ -58,7 +58,8 @@ function* lostRequests({ sessions, runs }) {
 
 function* stuckPhones({ devices, leases }) {
   for (const { id, state, reason = '', takesTaps } of devices) {
-    if (state !== 'ready' || !takesTaps) yield `Stuck phone: ${id} is ${state}${takesTaps ? '' : ', and takes no tap'}. ${reason}`;
+    if (state !== 'ready' || !takesTaps)
+      yield `Stuck phone: ${id} is ${state}${takesTaps ? '' : ', and takes no tap'}. ${reason}`;
   }
   for (const { deviceId, holder } of leases.filter(({ releasedAt }) => !releasedAt)) {
     yield `Stuck phone: ${holder} still holds ${deviceId}.`;

@@ -14,7 +14,13 @@ async function during(ms, begin, end) {
 }
 
 function restart(service, ms) {
-  return promisify(execFile)('bash', ['-c', 'source "$0"; restart_service "$1" "$2"', SERVICES, service, `${ms / 1000}`]);
+  return promisify(execFile)('bash', [
+    '-c',
+    'source "$0"; restart_service "$1" "$2"',
+    SERVICES,
+    service,
+    `${ms / 1000}`,
+  ]);
 }
 
 async function flushRedis() {
@@ -34,7 +40,12 @@ async function startAgain(server) {
   }
 }
 
-const freezeProcess = ({ child }, ms) => during(ms, () => child.kill('SIGSTOP'), () => child.kill('SIGCONT'));
+const freezeProcess = ({ child }, ms) =>
+  during(
+    ms,
+    () => child.kill('SIGSTOP'),
+    () => child.kill('SIGCONT'),
+  );
 const cut = (cable, ms) => during(ms, cable.cut, cable.mend);
 const freeze = (cable, ms) => during(ms, cable.freeze, cable.mend);
 
@@ -42,15 +53,35 @@ const freeze = (cable, ms) => during(ms, cable.freeze, cable.mend);
 async function unplugMidStep({ phone }, ms) {
   const { inputs } = phone.log;
   for (const due = Date.now() + 1500; phone.log.inputs === inputs && Date.now() < due;) await sleep(2);
-  await during(ms, () => phone.faults.unplug(), () => phone.faults.replug());
+  await during(
+    ms,
+    () => phone.faults.unplug(),
+    () => phone.faults.replug(),
+  );
 }
 
 /** Each kind of fault: what it may strike, and how. */
 function kindsOf({ servers, hosts, phones }) {
   const [postgres, redis, minio] = ['PostgreSQL', 'Redis', 'MinIO'].map((name) => [{ name }]);
   return {
-    'kill a server': [servers, (server, ms) => during(ms / 4, () => server.kill(), () => startAgain(server))],
-    'kill a host': [hosts, (host, ms) => during(ms, () => host.kill(), () => host.start())],
+    'kill a server': [
+      servers,
+      (server, ms) =>
+        during(
+          ms / 4,
+          () => server.kill(),
+          () => startAgain(server),
+        ),
+    ],
+    'kill a host': [
+      hosts,
+      (host, ms) =>
+        during(
+          ms,
+          () => host.kill(),
+          () => host.start(),
+        ),
+    ],
     'freeze a server': [servers, freezeProcess],
     'freeze a host': [hosts, freezeProcess],
     'restart PostgreSQL': [postgres, (_, ms) => restart('postgres', ms / 2)],

@@ -18,7 +18,11 @@ const AGENTS = 5;
 const JOBS = 2;
 
 const { values } = parseArgs({
-  options: { faults: { type: 'string', default: '200' }, seed: { type: 'string', default: '1' }, plant: { type: 'string' } },
+  options: {
+    faults: { type: 'string', default: '200' },
+    seed: { type: 'string', default: '1' },
+    plant: { type: 'string' },
+  },
 });
 const seed = Number(values.seed);
 const say = (line) => console.log(`${new Date().toISOString().slice(11, 23)} ${line}`);
@@ -27,7 +31,9 @@ const atMost = (ms, work) => Promise.race([work, sleep(ms, undefined, { ref: fal
 async function devicesOnceReady(users) {
   for (const due = Date.now() + HEALING_MS; ; await sleep(200)) {
     const { items } = (await users.insist('GET', 'devices')).body;
-    const devices = users.yard.phones.map(({ id }) => items.find((device) => device.id === id) ?? { id, state: 'missing' });
+    const devices = users.yard.phones.map(
+      ({ id }) => items.find((device) => device.id === id) ?? { id, state: 'missing' },
+    );
     if (devices.every(({ state }) => state === 'ready') || Date.now() > due) return devices;
   }
 }
@@ -80,14 +86,18 @@ const history = {
   ...users.history,
   devices: (await devicesOnceReady(users)).map((device) => ({ ...device, takesTaps: works.has(device.id) })),
   leases: await readLeases(),
-  touches: yard.phones.flatMap(({ id, phone }) => phone.log.touches.map(({ point, at }) => ({ ...point, at, deviceId: id }))),
+  touches: yard.phones.flatMap(({ id, phone }) =>
+    phone.log.touches.map(({ point, at }) => ({ ...point, at, deviceId: id })),
+  ),
 };
 const violations = [...violationsIn(history), ...history.surprises];
 
 const inDoubt = history.taps.filter(({ told }) => told === 'unknown').length;
 const verdicts = history.runs.flatMap((run) => run.verdicts ?? []);
 say(`${values.faults} faults, seed ${seed}: ${history.sessions.length} sessions, ${history.leases.length} leases.`);
-say(`${history.runs.length} runs, with ${verdicts.filter(({ state }) => state === 'passed').length} of ${verdicts.length} attempts passed.`);
+say(
+  `${history.runs.length} runs, with ${verdicts.filter(({ state }) => state === 'passed').length} of ${verdicts.length} attempts passed.`,
+);
 say(`${history.touches.length} touches arrived, and ${inDoubt} were left in doubt. ${violations.length} violations.`);
 for (const violation of violations.slice(0, 40)) console.log(violation);
 if (violations.length > 0) console.log(`The history and the logs are in ${keepEvidence(yard, history)}`);

@@ -49,7 +49,10 @@ export class Users {
   #newTap() {
     const number = this.#points++;
     if (number >= BLANK.width * BLANK.height) throw new Error('The run has used up its points.');
-    return { target: { x: BLANK.x + (number % BLANK.width), y: BLANK.y + Math.floor(number / BLANK.width) }, force: true };
+    return {
+      target: { x: BLANK.x + (number % BLANK.width), y: BLANK.y + Math.floor(number / BLANK.width) },
+      force: true,
+    };
   }
 
   /** Answers the session once it is no longer queued. */
@@ -104,7 +107,11 @@ export class Users {
         answer = await this.insist('GET', `runs/${run.id}?wait=2`);
       }
       const report = await this.insist('GET', `runs/${run.id}/artifacts/junit.xml`);
-      const verdicts = (answer.body.attempts ?? []).map(({ script, state, reason }) => ({ name: script.name, state, reason }));
+      const verdicts = (answer.body.attempts ?? []).map(({ script, state, reason }) => ({
+        name: script.name,
+        state,
+        reason,
+      }));
       Object.assign(run, { state: answer.body.state ?? 'unknown', hasReport: report.status === 200, verdicts });
       for (const { name, steps } of scripts) {
         const hasPassed = verdicts.some((verdict) => verdict.name === name && verdict.state === 'passed');

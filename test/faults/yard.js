@@ -20,7 +20,9 @@ class HostProcess {
     const program = fileURLToPath(new URL('host.js', import.meta.url));
     this.child = fork(program, [JSON.stringify(this.options)], { stdio: ['ignore', 'ignore', 'pipe', 'ipc'] });
     this.child.stderr.on('data', (chunk) => (this.log += chunk));
-    this.exited = once(this.child, 'exit');
+    this.exited = once(this.child, 'close').then(([, signal]) => {
+      if (signal !== 'SIGKILL') throw new Error(`The host ${this.name} ended by itself:\n${this.log.slice(-2000)}`);
+    });
   }
 
   async kill() {
@@ -44,7 +46,14 @@ async function startHost(name, servers, plant) {
   const cable = await cableTo(...servers.map(({ url }) => url));
   const demo = { usbmuxd: usbmuxd.address, adbd: { name: `${name}-android`, host: android.host, port: android.port } };
   const joinToken = servers[0].hostToken;
-  const host = new HostProcess({ name, url: cable.url, joinToken, dataDir: scratchFolder(), demo, plant });
+  const host = new HostProcess({
+    name,
+    url: new URL(cable.url).origin,
+    joinToken,
+    dataDir: scratchFolder(),
+    demo,
+    plant,
+  });
   host.start();
   const phones = [
     { id: `${name}-iphone`, phone: iphone.phone },
