@@ -10,6 +10,7 @@ const mayImport = {
   'libs/engine': ['contract', 'screen', 'script', 'vision'],
   'libs/drivers': ['contract', 'lifecycle', 'screen', 'vision', 'engine'],
   'apps/server': ['contract', 'lifecycle', 'script'],
+  'apps/dashboard': ['contract', 'client'],
   'apps/host': ['contract', 'lifecycle', 'engine', 'drivers', 'vision'],
 };
 
@@ -32,7 +33,8 @@ module.exports = {
     {
       name: 'no-dev-dependency-in-source',
       severity: 'error',
-      from: { path: '/src/' },
+      // The dashboard's libraries are bundled into it.
+      from: { path: '/src/', pathNot: '^apps/dashboard/' },
       to: { dependencyTypes: ['npm-dev'], dependencyTypesNot: ['type-only'], pathNot: 'node_modules/@types/' },
     },
     { name: 'no-unresolved', severity: 'error', from: {}, to: { couldNotResolve: true } },

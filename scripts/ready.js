@@ -3,7 +3,7 @@
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
-import { dirname, join, relative } from 'node:path';
+import { dirname, extname, join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
@@ -13,6 +13,8 @@ if (major < 20 || (major === 20 && minor < 19)) {
   console.error(`Tapyard needs Node 20.19 or later, and this is ${process.version}.`);
   process.exit(1);
 }
+
+const DASHBOARD = join('apps', 'dashboard');
 
 function run(command, env = {}) {
   const { status } = spawnSync(command, { shell: true, stdio: ['ignore', 2, 2], env: { ...process.env, ...env } });
@@ -36,11 +38,12 @@ function filesUnder(folder) {
 
 async function compile() {
   const sources = ['apps', 'libs']
-    .flatMap((group) => fs.readdirSync(group).flatMap((part) => filesUnder(join(group, part, 'src'))))
+    .flatMap((group) => fs.readdirSync(group).map((part) => join(group, part)))
+    .flatMap((part) => (part === DASHBOARD ? [] : filesUnder(join(part, 'src'))))
     .filter((file) => file.endsWith('.ts') && !file.endsWith('.d.ts'));
   const outputs = new Map(sources.map((source) => [join('dist', source.replace(/ts$/, 'js')), source]));
 
-  for (const file of filesUnder('dist')) {
+  for (const file of ['apps', 'libs'].flatMap((group) => filesUnder(join('dist', group)))) {
     if (file.endsWith('.js') && !outputs.has(file)) fs.rmSync(file, { force: true });
   }
   for (const [output, source] of outputs) {
@@ -74,3 +77,10 @@ whenChanged(['.swcrc', 'package-lock.json'], 'dist/.compiler', () =>
   fs.rmSync('dist', { recursive: true, force: true }),
 );
 await compile();
+
+const pageInputs = [DASHBOARD, 'libs/client/src', 'libs/contract/src']
+  .flatMap(filesUnder)
+  .filter((file) => extname(file));
+whenChanged([...pageInputs, 'package-lock.json'], 'dist/.dashboard', () =>
+  run(`node node_modules/vite/bin/vite.js build ${DASHBOARD} --configLoader native`, { NODE_ENV: 'production' }),
+);

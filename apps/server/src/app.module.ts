@@ -4,6 +4,7 @@ import { AuditModule } from './audit/audit.module.js';
 import { AuthModule } from './auth/auth.module.js';
 import { BackupModule } from './backup/backup.module.js';
 import { FleetAdminModule } from './fleet/admin/fleet-admin.module.js';
+import { DashboardModule } from './dashboard/dashboard.module.js';
 import { FleetModule } from './fleet/fleet.module.js';
 import { HttpModule } from './http/http.module.js';
 import { IdentityModule } from './identity/identity.module.js';
@@ -31,6 +32,7 @@ import { WebhooksModule } from './webhooks/webhooks.module.js';
     IdentityModule,
     McpModule,
     StatusModule,
+    DashboardModule,
     BackupModule,
     RetentionModule,
     VaultModule,

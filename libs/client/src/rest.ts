@@ -88,7 +88,9 @@ export class Rest {
     path: string[],
     { query = {}, body, content, signal }: Request,
   ): Promise<Response> {
-    const { url, token, project, fetch: send = fetch } = this.options;
+    const { url, token, project } = this.options;
+    // A browser's `fetch` takes no chunks, and a page passes none.
+    const send = this.options.fetch ?? (fetch as Fetch);
     if (path.some((segment) => /^\.{0,2}$/.test(segment))) {
       throw new FarmError('bad_params', 'An id or a name must not be empty, "." or "..".');
     }

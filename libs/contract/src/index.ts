@@ -9,6 +9,7 @@ export * from './host-link.js';
 export * from './identity.js';
 export * from './limits.js';
 export * from './mcp-surface.js';
+export * from './news.js';
 export * from './policy.js';
 export * from './problems.js';
 export type { RawRequest } from './raw-request.js';

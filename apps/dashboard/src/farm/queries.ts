@@ -1,0 +1,36 @@
+import { notifications } from '@mantine/notifications';
+import { MutationCache, QueryCache, QueryClient } from '@tanstack/react-query';
+import { FarmError } from '#client';
+
+export const ME = 'me';
+
+export function isSignedOut(error: unknown): boolean {
+  return error instanceof FarmError && error.status === 401;
+}
+
+export function tellFailure({ message }: Error): void {
+  notifications.show({ message, color: 'red', autoClose: 10_000, closeButtonProps: { 'aria-label': 'Dismiss' } });
+}
+
+/**
+ * A query whose key starts with a `NewsTopic` is asked again when the farm has that news, and every query is after
+ * a mutation. A mutation's failure is shown as a notification, unless it has `meta: {showsItsError: true}`.
+ */
+export const queries: QueryClient = new QueryClient({
+  defaultOptions: {
+    // A farm on this computer answers when the browser takes itself for offline.
+    queries: { retry: false, networkMode: 'always' },
+    mutations: { networkMode: 'always' },
+  },
+  queryCache: new QueryCache({
+    onError(error, { queryKey }) {
+      if (isSignedOut(error) && queryKey[0] !== ME) void queries.invalidateQueries({ queryKey: [ME] });
+    },
+  }),
+  mutationCache: new MutationCache({
+    onError(error, _variables, _context, { meta }) {
+      if (!meta?.showsItsError) tellFailure(error);
+    },
+    onSettled: () => void queries.invalidateQueries(),
+  }),
+});

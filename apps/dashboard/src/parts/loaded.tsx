@@ -1,0 +1,33 @@
+import { Button, Skeleton, Stack } from '@mantine/core';
+import type { UseQueryResult } from '@tanstack/react-query';
+import { CircleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Empty } from './empty.js';
+
+interface LoadedProps<Data> {
+  query: Pick<UseQueryResult<Data>, 'data' | 'error'> & { refetch(): unknown };
+  children: (data: Data) => ReactNode;
+}
+
+/** What was last known stays while the farm is away, since the shell says that it is. */
+export function Loaded<Data>({ query, children }: LoadedProps<Data>): ReactNode {
+  if (query.data !== undefined) return children(query.data);
+  if (query.error) {
+    return (
+      <div role="alert">
+        <Empty icon={CircleAlert} title="This could not be loaded" hint={query.error.message}>
+          <Button variant="default" onClick={() => void query.refetch()}>
+            Try again
+          </Button>
+        </Empty>
+      </div>
+    );
+  }
+  return (
+    <Stack gap="xs" role="status" aria-label="Loading">
+      {[1, 0.7, 0.4].map((opacity) => (
+        <Skeleton key={opacity} height={44} opacity={opacity} />
+      ))}
+    </Stack>
+  );
+}

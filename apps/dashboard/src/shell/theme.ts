@@ -1,0 +1,80 @@
+import { createTheme, type CSSVariablesResolver } from '@mantine/core';
+
+export const theme = createTheme({
+  fontFamily: "'Inter Variable', system-ui, sans-serif",
+  fontSizes: { xs: '0.75rem', sm: '0.8125rem', md: '0.875rem', lg: '1rem', xl: '1.125rem' },
+  headings: {
+    fontWeight: '600',
+    sizes: { h1: { fontSize: '1.25rem' }, h2: { fontSize: '1rem' }, h3: { fontSize: '0.875rem' } },
+  },
+  primaryColor: 'brand',
+  primaryShade: 6,
+  defaultRadius: 'md',
+  cursorType: 'pointer',
+  respectReducedMotion: true,
+  colors: {
+    brand: [
+      '#eef0ff',
+      '#dcdffc',
+      '#bcc1f7',
+      '#9ca3f2',
+      '#8189ec',
+      '#6870e3',
+      '#4f56d6',
+      '#4249bf',
+      '#373da3',
+      '#2d3285',
+    ],
+    dark: [
+      '#e7e8ec',
+      '#c3c5cd',
+      '#9b9ea9',
+      '#70737e',
+      '#2e3038',
+      '#24262d',
+      '#1b1c22',
+      '#131419',
+      '#0e0f13',
+      '#090a0d',
+    ],
+  },
+  components: {
+    Button: { defaultProps: { fw: 500 } },
+    Badge: { defaultProps: { variant: 'light', tt: 'none', fw: 500 } },
+    Modal: { defaultProps: { centered: true, closeButtonProps: { 'aria-label': 'Close' } } },
+    Drawer: { defaultProps: { position: 'right', closeButtonProps: { 'aria-label': 'Close' } } },
+    Table: { defaultProps: { verticalSpacing: 'xs' } },
+    Tooltip: { defaultProps: { openDelay: 300, events: { hover: true, focus: true, touch: false } } },
+  },
+});
+
+/** Mantine's own muted and error colours fall short of WCAG's 4.5 to 1. `--tone-*` are for text and dots. */
+export const variables: CSSVariablesResolver = () => ({
+  variables: {},
+  light: {
+    '--mantine-color-text': '#1b1c22',
+    '--mantine-color-dimmed': '#62656f',
+    '--mantine-color-placeholder': '#6f727c',
+    '--mantine-color-error': '#c22a2a',
+    '--mantine-color-default-border': '#e1e2e7',
+    '--surface-sunken': '#f7f7f9',
+    '--surface-chosen': '#ebecf0',
+    '--tone-good': '#17753a',
+    '--tone-busy': '#4249bf',
+    '--tone-warn': '#915700',
+    '--tone-bad': '#c22a2a',
+    '--tone-idle': '#62656f',
+  },
+  dark: {
+    '--mantine-color-placeholder': '#8d909b',
+    '--mantine-color-error': '#ff8a8a',
+    '--mantine-color-anchor': '#9ca3f2',
+    '--surface-sunken': '#0e0f13',
+    '--surface-chosen': '#24262d',
+    '--tone-good': '#5fd38a',
+    '--tone-busy': '#9ca3f2',
+    '--tone-warn': '#f0b849',
+    '--tone-bad': '#ff8a8a',
+    '--tone-idle': '#9b9ea9',
+  },
+});

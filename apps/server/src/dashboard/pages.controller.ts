@@ -1,0 +1,37 @@
+import { fileURLToPath } from 'node:url';
+import { Controller, Get, Param, Res } from '@nestjs/common';
+import type { Response } from 'express';
+import { Allow } from '../auth/principal.js';
+import { notFound } from '../http/api-error.js';
+import { PACKAGE_ROOT } from '../infrastructure/version.js';
+
+const root = fileURLToPath(new URL('dist/dashboard/', PACKAGE_ROOT));
+const SECTIONS = ['sign-in', 'devices', 'hosts', 'queue', 'usage', 'sessions', 'approvals', 'runs', 'settings'];
+
+/** Nothing comes from another site. The component library sets inline styles, and frames are blobs. */
+const CONTENT_POLICY =
+  "default-src 'self'; img-src 'self' blob: data:; style-src 'self' 'unsafe-inline'; " +
+  "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
+
+/** The dashboard's static files. They hold nothing of the farm. */
+@Controller()
+export class PagesController {
+  @Get(['/', ...SECTIONS.map((section) => `${section}{/*rest}`)])
+  @Allow('anyone')
+  page(@Res() response: Response): void {
+    response.set({ 'content-security-policy': CONTENT_POLICY, 'cache-control': 'no-cache' });
+    response.sendFile('index.html', { root });
+  }
+
+  /** Each name holds a hash of the content. */
+  @Get('assets/:name')
+  @Allow('anyone')
+  asset(@Param('name') name: string, @Res() response: Response): Promise<void> {
+    const headers = { 'cache-control': 'public, max-age=31536000, immutable' };
+    return new Promise((resolve, reject) => {
+      response.sendFile(`assets/${name}`, { root, headers }, (error) =>
+        error ? reject(notFound('file', name)) : resolve(),
+      );
+    });
+  }
+}
