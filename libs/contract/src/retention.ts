@@ -11,7 +11,7 @@ export type Keeping = z.infer<typeof keepingSchema>;
 export const removedSchema = z.object({
   runs: z.int(),
   sessions: z.int(),
-  /** Expired tokens and links, webhook deliveries, audit entries and the fleet's history. */
+  /** Expired tokens, webhook deliveries, audit entries and the fleet's history. */
   rows: z.int(),
   /** False if it gave way to a backup, or to the server's stop. */
   isComplete: z.boolean(),

@@ -40,8 +40,6 @@ interface LooseRows {
 /** Rows that no kept row names. What is made from a token ends with it, so a dead token's children are dead too. */
 export const LOOSE_ROWS: LooseRows[] = [
   { table: 'Token', since: 'expiresAt', keptAs: 'sessions' },
-  { table: 'Link', since: 'expiresAt', keptAs: 'sessions' },
-  { table: 'RateLimit', since: 'expire', keptAs: 'sessions' },
   { table: 'Delivery', since: 'createdAt', keptAs: 'sessions', unless: '"dueAt" IS NOT NULL' },
   { table: 'FleetEvent', since: 'at', keptAs: 'audit' },
   { table: 'AuditEntry', since: 'at', keptAs: 'audit' },

@@ -29,7 +29,7 @@ export class StatusController {
   }
 
   @Get('metrics')
-  @Allow('operate')
+  @Allow('monitor', 'operate')
   @Header('content-type', 'text/plain; version=0.0.4')
   @Described({ summary: "Metrics in Prometheus's text format." })
   getMetrics(): Promise<string> {
