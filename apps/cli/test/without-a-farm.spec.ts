@@ -40,12 +40,9 @@ test('host refuses one WebDriverAgent given twice, however it is spelled', async
 });
 
 test('replay sends its wait, rides out a 503, and gives the verdict while the reports cannot be stored', async () => {
-  const run = (state) => ({ id: 'r', state: 'running', revision: 1, attempts: [{ script: {}, state, steps: [] }] });
-  const answers = [
-    [201, run('running')],
-    [503, { error: { code: 'unavailable', message: 'Away.' } }],
-    [200, run('passed')],
-  ];
+  const run = (state) => ({ id: 'r', state: 'running', variants: [{}], attempts: [{ script: {}, state }], steps: [] });
+  const away = [503, { error: { code: 'unavailable', message: 'Away.' } }];
+  const answers = [away, [201, run('running')], away, [200, { ...run('passed'), verdict: 'passed' }]];
   const bodies = [];
   const farm = createServer(async (request, response) => {
     bodies.push(await text(request));
@@ -56,7 +53,8 @@ test('replay sends its wait, rides out a 503, and gives the verdict while the re
   const env = { TAPYARD_URL: `http://127.0.0.1:${farm.address().port}`, TAPYARD_TOKEN: 'token' };
   try {
     expect(await shell.run(['replay', GOOD, '--wait', '77'], env)).toMatchObject({ code: 0 });
-    expect(JSON.parse(bodies[0]).wait).toBe(77);
+    expect(JSON.parse(bodies[0])).toMatchObject({ wait: 77, key: expect.any(String) });
+    expect(bodies[1]).toBe(bodies[0]);
     const reporting = shell.start(['replay', GOOD, '--junit', 'unstored.xml'], env);
     await reporting.printed(/1 passed/);
     expect(await reporting.signalGroup()).toMatchObject({ code: 2, stderr: expect.stringContaining('not stored') });

@@ -15,7 +15,10 @@ test('an id stays one segment of the path', async () => {
   const farm = await farmThat(({ url, headers }, response) =>
     response.end(JSON.stringify([url, headers.authorization])),
   );
-  expect(await farm.run('a/../b?c', { after: 0 })).toEqual(['/api/v1/runs/a%2F..%2Fb%3Fc?after=0', 'Bearer secret']);
+  expect(await farm.runs.get('a/../b?c', { after: 0 })).toEqual([
+    '/api/v1/runs/a%2F..%2Fb%3Fc?after=0',
+    'Bearer secret',
+  ]);
   await expect(farm.endSession('..')).rejects.toMatchObject({ code: 'bad_params' });
 });
 

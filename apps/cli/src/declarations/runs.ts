@@ -1,20 +1,95 @@
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { clearJunit } from '../replay/junit-file.js';
-import { lazily, option, parseSeconds } from './options.js';
+import { collect, lazily, option, parseSeconds } from './options.js';
+import { withPhoneSelection } from './selection.js';
 
-export function declareRuns(program: Command): void {
-  const replay = program
-    .command('replay <files...>')
-    .description('run scripts; exit 0 passed, 1 a step failed, 2 could not start')
-    .addOption(option.device())
-    .addOption(option.platform())
+/** Its range is the farm's to check. */
+function parseCount(text: string): number {
+  if (!/^\d{1,10}$/.test(text)) throw new InvalidArgumentError('Give a whole number.');
+  return Number(text);
+}
+
+/** Lets an option be given again, or with commas, and gathers its values. */
+function asList(listed: Option): Option {
+  const parse = listed.parseArg ?? ((text: string): string => text);
+  return listed.argParser((text: string, earlier: string[] = []) => {
+    const values = text.split(',').map((value) => value.trim());
+    if (values.includes('')) throw new InvalidArgumentError('Give one value, or several with commas between them.');
+    return [...earlier, ...values.map((value) => parse(value, ''))];
+  });
+}
+
+function withReports(command: Command): Command {
+  return command
+    .optionsGroup('Results:')
     .option('--junit <file>', 'write a JUnit report')
-    .option('--report <dir>', 'save the HTML report and its pictures')
-    .option('--wait <seconds>', 'give up after waiting this long for a phone', parseSeconds, 600)
-    .addOption(option.farm())
-    .action(lazily(() => import('../replay/replay.js'), 'replay'))
+    .option('--report <dir>', 'save report.html, report.json, junit.xml and summary.md')
+    .option('--fail-on-flaky', 'exit 1 if a script passed only on a retry')
+    .option('--steps', 'print every step, also when several phones work at once')
     .exitOverride((error) => {
-      if (error.exitCode !== 0) clearJunit(replay.opts<{ junit?: string }>().junit);
+      if (error.exitCode !== 0) clearJunit(command.opts<{ junit?: string }>().junit);
       throw error;
     });
+}
+
+function declareReplay(program: Command): void {
+  const replay = program
+    .command('replay <files...>')
+    .description('run files, folders or globs; exit 0 passed, 1 a step failed, 2 could not start')
+    .addOption(option.farm())
+    .addOption(option.json());
+  for (const choice of withPhoneSelection(replay).options) {
+    if (choice.long !== '--device' && choice.long !== '--platform') continue;
+    asList(choice).description += '; with several, every script runs on each';
+  }
+  replay
+    .optionsGroup('Choose a phone:')
+    .option('--each-device', 'run every script on each enrolled phone that would do')
+    .option('--phones <n>', 'hold at most this many phones at once', parseCount)
+    .option('--wait <seconds>', 'give up after waiting this long for a phone', parseSeconds, 600)
+    .optionsGroup('Choose scripts:')
+    .addOption(asList(new Option('--include-tags <a,b>', 'only scripts with one of these tags')))
+    .addOption(asList(new Option('--exclude-tags <a,b>', 'no script with one of these tags')))
+    .option('--rerun-failed <run>', 'only what did not pass in that run')
+    .optionsGroup('Play them:')
+    .option('-e, --env <NAME=value>', 'set a variable', collect)
+    .option('--secret <NAME>', 'keep a variable, from -e or the environment, out of all output', collect)
+    .addOption(asList(new Option('--language <de,fr>', 'run every script in each of these languages')))
+    .addOption(asList(new Option('--text-size <m,ax3>', 'run every script at each of these text sizes')))
+    .option('--in-order', 'one after another, on one phone')
+    .option('--retries <n>', 'try a failed script again; a pass is then flaky (default: 0)', parseCount)
+    .option('--fail-fast', 'stop at the first script that fails')
+    .option('--seed <n>', "repeat an earlier run's random choices", parseCount)
+    .option('--resume-from <checkpoint>', 'begin at this checkpoint')
+    .option('--debug', "mark each step's picture with the elements that were read")
+    .option('--dry-run', 'check everything and show the plan, but run nothing')
+    .option('--name <text>', 'name the run, such as by its branch and commit')
+    .option('--key <text>', 'the same command with the same key follows the same run');
+  withReports(replay).action(lazily(() => import('../replay/replay.js'), 'replay'));
+}
+
+export function declareRuns(program: Command): void {
+  declareReplay(program);
+  const commands = (): Promise<typeof import('../replay/runs.js')> => import('../replay/runs.js');
+  const runs = program
+    .command('runs')
+    .description('list the runs, newest first')
+    .addOption(
+      new Option('--verdict <name>', 'only these').choices(['passed', 'flaky', 'failed', 'infra', 'cancelled']),
+    )
+    .option('--before <run>', 'only those older than this one')
+    .option('--limit <n>', 'this many (default: 20)', parseCount)
+    .addOption(option.farm())
+    .addOption(option.json())
+    .action(lazily(commands, 'listRuns'));
+  runs.command('show <id>').description("list a run's results").action(lazily(commands, 'showRun'));
+  withReports(runs.command('follow <id>'))
+    .description('follow a run to its end, and exit as replay does')
+    .action(lazily(commands, 'followRun'));
+  runs.command('cancel <id>').description('stop a run').action(lazily(commands, 'cancelRun'));
+  runs
+    .command('flaky')
+    .description('list the scripts that passed only on a retry')
+    .option('--days <n>', 'look back this far (default: 14)', parseCount)
+    .action(lazily(commands, 'listFlaky'));
 }

@@ -1,79 +1,61 @@
-import { accessSync, constants, mkdirSync, statSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
-import type { FarmClient } from '#client';
-import type { Run, Script } from '#contract';
+import { type FarmClient, FarmError } from '#client';
+import type { Run, RunRequest } from '#contract';
 import { connect, type FarmOptions } from '../farm/credentials.js';
-import { type PhoneChoice, selectorOf } from '../farm/leasing.js';
 import { despiteOutage } from '../farm/outage.js';
-import { EXIT, UserError } from '../terminal/failure.js';
+import { UserError } from '../terminal/failure.js';
 import { interruption } from '../terminal/interruption.js';
-import { print } from '../terminal/output.js';
-import { RunFollower } from './following.js';
-import { clearJunit, isScriptName } from './junit-file.js';
-import { Progress } from './progress.js';
-import { describeProblems, readScriptFiles } from './script-files.js';
+import { counted, printJson, warn } from '../terminal/output.js';
+import { printPreview } from './preview.js';
+import { onEachDevice, requestOf, type RequestOptions } from './request.js';
+import { clearReports, prepareReports, type ResultOptions, seeThrough } from './results.js';
 
-interface ReplayOptions extends FarmOptions, PhoneChoice {
-  junit?: string;
-  report?: string;
-  wait: number;
+interface ReplayOptions extends FarmOptions, RequestOptions, ResultOptions {
+  eachDevice?: boolean;
+  dryRun?: boolean;
 }
 
-const SAVING_MS = 120_000;
+const SUBMITTING_MS = 60_000;
+/** After Ctrl-C, the answer is still awaited for this long, since only it names the run to cancel. */
+const LAST_CHANCE_MS = 5000;
 
-async function readScripts(files: string[]): Promise<Script[]> {
-  const readings = await readScriptFiles(files);
-  const problems = describeProblems(readings);
-  if (problems.length > 0) throw new UserError([...problems, 'Nothing was run.'].join('\n'));
-  return readings.flatMap(({ script }) => script ?? []);
-}
-
-/** A report that cannot be saved is found out before the run, not after it. */
-function prepareReports({ junit, report }: ReplayOptions): void {
-  if (junit && (isScriptName(junit) || statSync(junit, { throwIfNoEntry: false })?.isDirectory())) {
-    throw new UserError(`--junit takes the name of the report to write, such as out.xml, and ${junit} is not one.`);
-  }
-  for (const folder of [junit && dirname(junit), report]) {
-    if (!folder) continue;
-    mkdirSync(folder, { recursive: true });
-    accessSync(folder, constants.W_OK);
-  }
-}
-
-async function saveReports(farm: FarmClient, run: Run, { junit, report }: ReplayOptions): Promise<void> {
-  const save = async (name: string, file: string): Promise<void> => {
-    const deadline = AbortSignal.timeout(SAVING_MS);
-    const content = await despiteOutage(() => farm.artifact(run.id, name, deadline), deadline).catch(
-      (error: unknown) => {
-        throw deadline.aborted ? new UserError(`The farm did not send ${name} in time.`, 'unreachable') : error;
-      },
-    );
-    writeFileSync(file, content);
+/** The request's key makes it safe to send again. */
+async function submit(farm: FarmClient, request: RunRequest, stop: AbortSignal): Promise<Run> {
+  const givingUp = new AbortController();
+  stop.addEventListener('abort', () => setTimeout(() => givingUp.abort(), LAST_CHANCE_MS).unref());
+  let tries = 0;
+  const start = (): Promise<Run> => {
+    const signal = AbortSignal.any([givingUp.signal, AbortSignal.timeout(SUBMITTING_MS)]);
+    return farm.runs.start(request, signal).catch((error: unknown) => {
+      // An address at which nothing listens is a mistake more often than an outage, and no run can have begun.
+      const isAbsent =
+        ++tries === 1 && error instanceof FarmError && /\((ECONNREFUSED|ENOTFOUND)\)/.test(error.message);
+      throw isAbsent ? new UserError(error.message, error.code) : error;
+    });
   };
-  if (junit) await save('junit.xml', junit);
-  if (!report) return;
-  for (const name of run.artifacts) await save(name, join(report, basename(name)));
-  print(`Report: ${resolve(report, 'report.html')}`);
+  try {
+    return await despiteOutage(start, givingUp.signal);
+  } catch (error) {
+    if (!givingUp.signal.aborted) throw error;
+    throw new UserError(
+      'The farm did not say whether the run began. `tapyard runs` lists it if it did.',
+      'unreachable',
+    );
+  }
 }
 
-function exitCodeOf({ attempts }: Run): number {
-  if (attempts.some(({ state }) => state !== 'passed' && state !== 'failed')) return EXIT.couldNotStart;
-  return attempts.some(({ state }) => state === 'failed') ? EXIT.failed : 0;
-}
-
-export async function replay(files: string[], options: ReplayOptions): Promise<void> {
-  clearJunit(options.junit);
-  const scripts = await readScripts(files);
+export async function replay(paths: string[], options: ReplayOptions): Promise<void> {
+  clearReports(options);
+  const asked = await requestOf(paths, options);
   const farm = connect(options);
+  const request = options.eachDevice ? await onEachDevice(farm, asked) : asked;
+  if (options.dryRun) return (options.json ? printJson : printPreview)(await farm.runs.preview(request));
   prepareReports(options);
 
   const stop = interruption();
-  const startedAt = performance.now();
-  const progress = new Progress();
-  const started = await farm.startRun({ scripts, device: selectorOf(options), wait: options.wait });
-  const follower = new RunFollower(farm, started, progress);
-  const run = await follower.finish(options.wait, stop);
-  progress.summarize(run, performance.now() - startedAt);
-  if (options.junit || options.report) await saveReports(farm, await follower.reported(stop), options);
-  process.exitCode = exitCodeOf(run);
+  const run = await submit(farm, request, stop);
+  const results = run.attempts.filter(({ retried }) => !retried).length;
+  if (results > 1) warn(`Run ${run.id}: ${counted(results, 'script')} to play.`);
+  const isOnOnePhone = run.variants.length === 1 && (options.inOrder || options.phones === 1);
+  const steps = options.steps || isOnOnePhone;
+  await seeThrough(farm, run, { ...options, steps }, stop, (follower) => follower.finish(options.wait, stop));
 }

@@ -1,104 +1,134 @@
 import { Injectable } from '@nestjs/common';
-import type { Attempt, Run, StepResult, Verdict } from '#contract';
-import type { Prisma } from '../generated/client.js';
+import { type Attempt, countStates, REPORT_NAMES, type Run, type RunSummary, type StepResult } from '#contract';
+import type { Principal } from '../auth/principal.js';
+import type { Attempt as AttemptRow, Prisma } from '../generated/client.js';
+import { notFound } from '../http/api-error.js';
 import { Cluster } from '../infrastructure/cluster.js';
-import { Database, storable, type Transaction } from '../infrastructure/database/database.js';
-import { Jobs } from '../infrastructure/jobs.js';
+import { Database, type Transaction } from '../infrastructure/database/database.js';
 import { Scheduler } from '../sessions/scheduling/scheduler.js';
+import { planOf } from './planning/plan.js';
+import { beginChange, type Change, IS_OPEN, lockRun } from './verdicts.js';
 
-export const REPORT_NAMES = ['report.html', 'report.json', 'junit.xml'] as const;
-export type ReportName = (typeof REPORT_NAMES)[number];
+export const WITHOUT_INPUTS = { omit: { inputs: true } } as const;
+export type RunRow = Prisma.RunGetPayload<typeof WITHOUT_INPUTS>;
 
-const WHOLE_RUN = {
-  sessions: { where: { state: 'queued' }, select: { id: true } },
-  attempts: {
-    orderBy: { position: 'asc' },
-    omit: { script: true },
-    include: { steps: { orderBy: { number: 'asc' } }, lease: { include: { device: true } } },
-  },
-} as const;
-type RunRow = Prisma.RunGetPayload<{ include: typeof WHOLE_RUN }>;
-
-export interface Ending {
-  state: Verdict;
-  reason?: string;
-  durationMs?: number;
+export function visibleTo({ projectId, subject }: Principal): Prisma.RunWhereInput {
+  return { projectId, OR: [{ isPrivate: false }, { owner: subject }] };
 }
 
-/** Ends the attempts that fit and are still open, and wipes their scripts. Answers how many it ended. */
-export async function endAttempts(tx: Transaction, where: Prisma.AttemptWhereInput, ending: Ending): Promise<number> {
-  const { count } = await tx.attempt.updateMany({
-    where: { AND: [where, { state: { in: ['queued', 'running'] } }] },
-    data: { ...ending, reason: ending.reason && storable(ending.reason), script: null },
-  });
-  return count;
+export function attemptView(row: AttemptRow): Attempt {
+  return {
+    id: row.id,
+    script: { position: row.position, name: row.name, file: row.file ?? undefined },
+    variant: row.variant,
+    number: row.number,
+    retried: row.retried,
+    state: row.state,
+    reason: row.reason ?? undefined,
+    failedStep: row.failure ? (JSON.parse(row.failure) as Attempt['failedStep']) : undefined,
+    device: (row.device as Attempt['device'] | null) ?? undefined,
+    startedAt: row.startedAt?.toISOString(),
+    durationMs: row.durationMs ?? undefined,
+  };
 }
 
-/** Whoever changes a run's attempts does this first, so no two wait for each other. */
-export async function lockRun(tx: Transaction, runId: string): Promise<void> {
-  await tx.$executeRaw`SELECT FROM "Run" WHERE id = ${runId} FOR NO KEY UPDATE`;
+export function stepView({ result }: { result: string }): StepResult {
+  return JSON.parse(result) as StepResult;
 }
 
-/** Only with a change, since it wakes whoever waits for news. */
-export async function raiseRevision(tx: Transaction, runId: string): Promise<void> {
-  await tx.$executeRaw`UPDATE "Run" SET revision = revision + 1 WHERE id = ${runId} AND "finishedAt" IS NULL`;
+/** Nothing but the start or the end of an attempt raises a run's first revision. */
+export function stateOf({ finishedAt, revision }: RunRow): RunSummary['state'] {
+  if (finishedAt) return 'finished';
+  return revision > 1 ? 'running' : 'queued';
 }
 
+export function summaryView(row: RunRow, counts: RunSummary['counts'], waiting?: string): RunSummary {
+  return {
+    id: row.id,
+    name: row.name ?? undefined,
+    owner: row.owner,
+    state: stateOf(row),
+    verdict: row.verdict ?? undefined,
+    counts,
+    waiting,
+    seed: planOf(row).seed,
+    createdAt: row.createdAt.toISOString(),
+    endedAt: row.endedAt?.toISOString(),
+  };
+}
+
+/** Reads runs, and tells every copy when one changes. */
 @Injectable()
 export class RunStore {
   constructor(
     private readonly database: Database,
     private readonly cluster: Cluster,
-    private readonly jobs: Jobs,
     private readonly scheduler: Scheduler,
   ) {}
 
-  /** The newest runs that fit. */
-  async read(where: Prisma.RunWhereInput, take: number): Promise<Run[]> {
-    const rows = await this.database.run.findMany({ where, take, orderBy: { createdAt: 'desc' }, include: WHOLE_RUN });
-    return Promise.all(rows.map((row) => this.view(row)));
+  async find(caller: Principal, id: string): Promise<RunRow> {
+    const run = await this.database.run.findFirst({ where: { id, ...visibleTo(caller) }, ...WITHOUT_INPUTS });
+    if (!run) throw notFound('run', id);
+    return run;
   }
 
-  async end(runId: string, where: Prisma.AttemptWhereInput, ending: Ending): Promise<void> {
-    await this.database.$transaction(async (tx) => {
-      await lockRun(tx, runId);
-      if (await endAttempts(tx, { runId, ...where }, ending)) await raiseRevision(tx, runId);
+  async view(row: RunRow): Promise<Run> {
+    const rows = await this.database.attempt.findMany({
+      where: { runId: row.id },
+      orderBy: [{ position: 'asc' }, { variant: 'asc' }, { number: 'asc' }],
     });
-    this.announce(runId);
-    this.jobs.add('advance-run', { runId });
+    return {
+      ...summaryView(row, countStates(rows.filter(({ retried }) => !retried)), await this.whyWaiting(row)),
+      revision: row.revision,
+      variants: planOf(row).variants,
+      attempts: rows.map(attemptView),
+      artifacts: row.finishedAt ? [...REPORT_NAMES] : [],
+    };
+  }
+
+  /** In order. A negative `take` gives the last. */
+  async steps(attemptId: string, take: number, after = -1): Promise<StepResult[]> {
+    const where = { attemptId, number: { gt: after } };
+    const rows = await this.database.step.findMany({
+      where,
+      take,
+      orderBy: { number: 'asc' },
+      select: { result: true },
+    });
+    return rows.map(stepView);
+  }
+
+  /** A run waits only while it holds no phone. */
+  async whyWaiting({ id: runId, verdict }: RunRow): Promise<string | undefined> {
+    if (verdict) return undefined;
+    const lanes = await this.database.session.findMany({
+      where: { runId, endedAt: null },
+      select: { id: true, state: true },
+      orderBy: { ticket: 'asc' },
+    });
+    if (!lanes[0] || lanes.some(({ state }) => state === 'active')) return undefined;
+    const standing = await this.scheduler.standingOf(lanes[0].id);
+    return standing && `Number ${standing.position} in line. ${standing.reason}`;
+  }
+
+  /** Makes a change, unless no open attempt fits `where` any more. Says whether it did. */
+  async change(
+    runId: string,
+    where: Prisma.AttemptWhereInput,
+    make: (change: Change) => Promise<void>,
+  ): Promise<boolean> {
+    const isChanged = await this.database.$transaction(async (tx: Transaction) => {
+      await lockRun(tx, runId);
+      const open = await tx.attempt.findFirst({ where: { AND: [{ runId }, IS_OPEN, where] }, select: { id: true } });
+      const change = open && (await beginChange(tx, runId));
+      if (change) await make(change);
+      return Boolean(change);
+    });
+    if (isChanged) this.announce(runId);
+    return isChanged;
   }
 
   announce(runId: string): void {
-    this.cluster.publish(`run:${runId}`);
+    this.cluster.announce('run', runId);
   }
-
-  private async view(row: RunRow): Promise<Run> {
-    const [queued] = row.sessions;
-    const standing = queued && (await this.scheduler.standingOf(queued.id));
-    const waiting = standing && `Number ${standing.position} in line. ${standing.reason}`;
-    const attempts = row.attempts.map((attempt) => attemptView(attempt, waiting));
-    const pictures = new Set(row.attempts.flatMap(({ steps }) => steps.flatMap(({ picture }) => picture ?? [])));
-    const hasStarted = attempts.some(({ state }) => state !== 'queued');
-    return {
-      id: row.id,
-      state: row.finishedAt ? 'finished' : hasStarted ? 'running' : 'queued',
-      revision: row.revision,
-      createdAt: row.createdAt.toISOString(),
-      attempts,
-      artifacts: [...(row.finishedAt ? REPORT_NAMES : []), ...pictures],
-    };
-  }
-}
-
-function attemptView(row: RunRow['attempts'][number], waiting: string | undefined): Attempt {
-  const device = row.lease?.device;
-  return {
-    id: row.id,
-    script: { name: row.name, file: row.file ?? undefined, stepCount: row.stepCount },
-    state: row.state,
-    reason: row.state === 'queued' ? waiting : (row.reason ?? undefined),
-    device: device && { id: device.id, name: device.name, platform: device.platform },
-    durationMs: row.durationMs ?? undefined,
-    steps: row.steps.map(({ result }) => JSON.parse(result) as StepResult),
-  };
 }

@@ -1,9 +1,15 @@
 import { Module } from '@nestjs/common';
 import { FleetModule } from '../fleet/fleet.module.js';
 import { SessionsModule } from '../sessions/sessions.module.js';
-import { AttemptEvents } from './attempt-events.js';
-import { Dispatcher } from './dispatcher.js';
+import { AttemptEvents } from './dispatching/attempt-events.js';
+import { Dispatcher } from './dispatching/dispatcher.js';
+import { LaneKeeper } from './dispatching/lane-keeper.js';
+import { Orders } from './dispatching/orders.js';
+import { Planner } from './planning/planner.js';
+import { Submissions } from './planning/submissions.js';
 import { Reporter } from './reports/reporter.js';
+import { RunHistory } from './run-history.js';
+import { RunNewsFeed } from './run-news.js';
 import { RunStore } from './run-store.js';
 import { RunsController } from './runs.controller.js';
 import { RunsService } from './runs.service.js';
@@ -11,6 +17,19 @@ import { RunsService } from './runs.service.js';
 @Module({
   imports: [FleetModule, SessionsModule],
   controllers: [RunsController],
-  providers: [RunsService, RunStore, Dispatcher, AttemptEvents, Reporter],
+  providers: [
+    RunsService,
+    RunStore,
+    RunHistory,
+    RunNewsFeed,
+    Planner,
+    Submissions,
+    Dispatcher,
+    LaneKeeper,
+    Orders,
+    AttemptEvents,
+    Reporter,
+  ],
+  exports: [RunsService],
 })
 export class RunsModule {}

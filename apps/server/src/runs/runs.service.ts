@@ -1,72 +1,33 @@
+import { Readable } from 'node:stream';
 import { Injectable } from '@nestjs/common';
-import type { z } from 'zod';
-import type { Run, runRequestSchema } from '#contract';
+import { LIMITS, REPORT_NAMES, type Run, type StepResult } from '#contract';
 import type { Principal } from '../auth/principal.js';
-import { notFound } from '../http/api-error.js';
+import type { Prisma } from '../generated/client.js';
+import { ApiError, notFound } from '../http/api-error.js';
 import { Cluster } from '../infrastructure/cluster.js';
-import { Database, storable } from '../infrastructure/database/database.js';
-import { newId } from '../infrastructure/ids.js';
-import { leaseObject, type ObjectKey, ObjectStore, runObject } from '../infrastructure/objects/object-store.js';
-import { Settings } from '../infrastructure/settings.js';
-import { Releases } from '../sessions/scheduling/releases.js';
-import { Scheduler } from '../sessions/scheduling/scheduler.js';
-import { Dispatcher } from './dispatcher.js';
-import { REPORT_NAMES, RunStore } from './run-store.js';
-import { checkScript } from './scripts.js';
-
-export type ParsedRunRequest = z.output<typeof runRequestSchema>;
-
-const MOST_LISTED = 20;
+import { Database } from '../infrastructure/database/database.js';
+import { leaseObject, ObjectStore, runObject } from '../infrastructure/objects/object-store.js';
+import { Dispatcher } from './dispatching/dispatcher.js';
+import type { ParsedRunRequest } from './planning/plan.js';
+import { Submissions } from './planning/submissions.js';
+import { RunStore } from './run-store.js';
+import { endAttempts } from './verdicts.js';
 
 @Injectable()
 export class RunsService {
   constructor(
     private readonly database: Database,
-    private readonly settings: Settings,
     private readonly cluster: Cluster,
     private readonly objects: ObjectStore,
-    private readonly scheduler: Scheduler,
-    private readonly releases: Releases,
     private readonly store: RunStore,
+    private readonly submissions: Submissions,
     private readonly dispatcher: Dispatcher,
   ) {}
 
-  async submit(caller: Principal, { scripts, device: selector, wait }: ParsedRunRequest): Promise<Run> {
-    scripts.forEach(checkScript);
-    const { projectId, subject: owner } = caller;
-    await this.scheduler.refuseIfHopeless({ owner, selectors: [selector], apps: [] });
-
-    const attempts = scripts.map((script, position) => ({
-      id: newId('attempt'),
-      projectId,
-      position,
-      name: script.name,
-      file: script.file && storable(script.file),
-      stepCount: script.steps.length,
-      script: JSON.stringify(script),
-    }));
-    const waitMs = Math.max(wait * 1000, this.settings.clocks.hostTimeoutMs);
-    const run = { id: newId('run'), projectId, owner, selector, waitMs };
-    await this.database.run.create({
-      data: {
-        ...run,
-        attempts: { createMany: { data: attempts } },
-        sessions: { create: this.dispatcher.sessionFor(run) },
-      },
-      select: { id: true },
-    });
-    this.scheduler.announceRequest();
-    return this.get(caller, run.id);
-  }
-
-  list({ projectId }: Principal): Promise<Run[]> {
-    return this.store.read({ projectId }, MOST_LISTED);
-  }
-
-  async get({ projectId }: Principal, id: string): Promise<Run> {
-    const [run] = await this.store.read({ id, projectId }, 1);
-    if (!run) throw notFound('run', id);
-    return run;
+  async submit(caller: Principal, request: ParsedRunRequest): Promise<Run> {
+    const id = await this.submissions.submit(caller, request);
+    await this.dispatcher.advance(id);
+    return this.get(caller, id);
   }
 
   /** Without `after`, it waits for the run to finish. */
@@ -77,39 +38,55 @@ export class RunsService {
     seconds: number,
     signal: AbortSignal,
   ): Promise<Run> {
-    await this.cluster.watch({
+    const row = await this.cluster.watch({
       topics: [`run:${id}`],
       waitMs: seconds * 1000,
       signal,
-      read: () => this.database.run.findFirst({ where: { id, projectId: caller.projectId } }),
-      until: (run) => !run || run.finishedAt !== null || run.revision > (after ?? Infinity),
+      read: () => this.store.find(caller, id),
+      until: (run) => run.finishedAt !== null || run.revision > (after ?? Infinity),
     });
-    return this.get(caller, id);
+    return this.store.view(row);
   }
 
-  /** Releasing the phone stops the script that is running, so that waits for no job. */
   async cancel(caller: Principal, id: string): Promise<Run> {
-    await this.get(caller, id);
-    await this.store.end(id, {}, { state: 'cancelled', reason: 'The run was cancelled.' });
-    await this.releases.end({ runId: id }, 'ended', 'Its run was cancelled.');
+    const { owner } = await this.store.find(caller, id);
+    if (owner !== caller.subject && !caller.rights.includes('admin')) {
+      throw new ApiError(403, 'forbidden', "Only whoever started a run, or the project's admin, may cancel it.");
+    }
+    await this.cancelAll({ id }, 'The run was cancelled.');
     return this.get(caller, id);
   }
 
-  async artifact({ projectId }: Principal, id: string, name: string): Promise<Buffer> {
-    const key = await this.keyOf(projectId, id, name);
-    const content = key && (await this.objects.get(key));
-    if (!content) throw notFound('artifact', `${id}/${name}`);
-    return content;
+  /** Releasing the phones stops the scripts that are running, so that waits for no job. */
+  async cancelAll(where: Prisma.RunWhereInput, reason: string): Promise<void> {
+    const runs = await this.database.run.findMany({ where: { AND: [where, { verdict: null }] }, select: { id: true } });
+    for (const { id } of runs) {
+      await this.store.change(id, {}, (change) => endAttempts(change, {}, { state: 'cancelled', reason }));
+      await this.dispatcher.advance(id);
+    }
   }
 
-  private async keyOf(projectId: string, id: string, name: string): Promise<ObjectKey | undefined> {
-    if (REPORT_NAMES.some((report) => report === name)) {
-      const run = await this.database.run.findFirst({ where: { id, projectId, finishedAt: { not: null } } });
-      return run ? runObject(run, name) : undefined;
-    }
-    const lease = await this.database.lease.findFirst({
-      where: { projectId, session: { runId: id }, attempts: { some: { steps: { some: { picture: name } } } } },
+  async steps(caller: Principal, id: string, attemptId: string, after?: number): Promise<StepResult[]> {
+    await this.store.find(caller, id);
+    const isKnown = await this.database.attempt.count({ where: { id: attemptId, runId: id } });
+    if (!isKnown) throw notFound('attempt', attemptId);
+    return this.store.steps(attemptId, LIMITS.stepPage, after);
+  }
+
+  async artifact(caller: Principal, id: string, name: string): Promise<Readable> {
+    const run = await this.store.find(caller, id);
+    if (run.finishedAt && REPORT_NAMES.some((report) => report === name))
+      return this.objects.read(runObject(run, name));
+    const attempt = await this.database.attempt.findFirst({
+      where: { runId: id, steps: { some: { picture: name } } },
+      select: { lease: true },
     });
-    return lease ? leaseObject(lease, name) : undefined;
+    const picture = attempt?.lease && (await this.objects.get(leaseObject(attempt.lease, name)));
+    if (!picture) throw notFound('artifact', `${id}/${name}`);
+    return Readable.from(picture);
+  }
+
+  private async get(caller: Principal, id: string): Promise<Run> {
+    return this.store.view(await this.store.find(caller, id));
   }
 }

@@ -1,70 +1,112 @@
 import escapeHtml from 'escape-html';
-import { type Attempt, type Run, type StepResult, verdictSchema } from '#contract';
-import { countIn, totalMs, whyNotPassed } from './outcome.js';
+import {
+  type Attempt,
+  describeCounts,
+  describeMs,
+  type Result,
+  resultsOf,
+  type Run,
+  STATE_WORDS,
+  statesIn,
+} from '#contract';
+import { AttemptPanels, badge } from './html-attempt.js';
+import { elapsedMs, phoneMs, type ReportSource, troubleFirst, variantLabel } from './source.js';
 import { STYLE } from './style.js';
 
-/** The page runs no script and loads nothing but its own pictures, whatever text a phone showed. */
-export const REPORT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src 'self' file: data:";
+/** The page runs no script and loads nothing, whatever text a phone showed. */
+export const REPORT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
 
-const STATE_WORDS: Record<Attempt['state'], string> = {
-  queued: 'queued',
-  running: 'running',
-  passed: 'passed',
-  failed: 'failed',
-  infra: 'could not run',
-  cancelled: 'cancelled',
-};
-const STEP_MARKS: Record<StepResult['status'], string> = { passed: '✓', failed: '✕', skipped: '–' };
-
-function duration(ms: number): string {
-  return ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`;
+function anchorOf({ script, variant }: Attempt): string {
+  return `result-${script.position}-${variant}`;
 }
 
-function stepRow({ number, line, title, status, message, durationMs }: StepResult): string {
-  return `<tr class="${status}">
-<td class="mark" title="${status}">${STEP_MARKS[status]}</td><td class="number">${number}</td>
-<td><code>${escapeHtml(title)}</code><div class="message">${escapeHtml(message)}</div></td>
-<td class="number">${line ? `line ${line}` : ''}</td><td class="number">${duration(durationMs)}</td></tr>`;
+function header(run: Run, results: Result[]): string {
+  const { counts, verdict = 'cancelled' } = run;
+  const phones = new Set(run.attempts.flatMap(({ device }) => device?.id ?? [])).size;
+  const facts = {
+    Started: `${run.createdAt.slice(0, 16).replace('T', ' ')} UTC`,
+    Took: describeMs(elapsedMs(run)),
+    'Phone time': describeMs(phoneMs(run.attempts)),
+    Phones: phones,
+    Seed: run.seed,
+  };
+  const states = statesIn(counts);
+  return `<header><p class="facts"><b>Tapyard</b> · ${escapeHtml([run.name, run.id].filter(Boolean).join(' · '))}</p>
+<h1 class="${verdict}">${counts.passed + counts.flaky} of ${results.length} passed</h1>
+<div class="bar">${states.map((state) => `<span class="${state}" style="flex:${counts[state]}"></span>`).join('')}</div>
+<div class="totals"><p>${states.map((state) => badge(state, `${counts[state]} ${STATE_WORDS[state]}`)).join(' ')}</p>
+<dl>${Object.entries(facts)
+    .map(([name, value]) => `<div><dt>${name}</dt><dd>${value}</dd></div>`)
+    .join('')}</dl></div></header>`;
 }
 
-function figure({ number, status, picture }: StepResult): string {
-  if (!picture) return '';
-  const name = escapeHtml(picture);
-  return `<figure class="${status}"><a href="${name}"><img src="${name}" alt="The screen after step ${number}" loading="lazy"></a>
-<figcaption>After step ${number}</figcaption></figure>`;
+function cell(attempt: Attempt | undefined): string {
+  if (!attempt) return '<td></td>';
+  const { state, durationMs } = attempt;
+  const time = durationMs === undefined ? '' : ` <span class="facts">${describeMs(durationMs)}</span>`;
+  return `<td><a href="#${anchorOf(attempt)}">${badge(state)}${time}</a></td>`;
 }
 
-function section(attempt: Attempt, isAlone: boolean): string {
-  const { script, state, device, durationMs, steps } = attempt;
-  const facts = [script.file, device?.name, durationMs === undefined ? undefined : duration(durationMs)];
-  const notRun = script.stepCount - steps.filter(({ number }) => number > 0).length;
-  return `<details class="${state}"${isAlone || state !== 'passed' ? ' open' : ''}>
-<summary><span class="badge">${STATE_WORDS[state]}</span><h2>${escapeHtml(script.name)}</h2>
-<span class="facts">${escapeHtml(facts.filter(Boolean).join(' · '))}</span></summary>
-${state === 'passed' ? '' : `<p class="why">${escapeHtml(whyNotPassed(attempt))}</p>`}
-<div class="body"><div class="steps"><table>${steps.map(stepRow).join('\n')}</table>
-${notRun > 0 ? `<p class="facts">${notRun} of ${script.stepCount} steps did not run.</p>` : ''}</div>
-<div class="screens">${steps.map(figure).join('')}</div></div>
-</details>`;
+function* matrix({ variants }: Run, results: Result[]): Generator<string> {
+  const rows = new Map<number, { name: string; cells: Attempt[] }>();
+  for (const { last } of results) {
+    const row = rows.get(last.script.position) ?? { name: last.script.name, cells: [] };
+    row.cells[last.variant] = last;
+    rows.set(last.script.position, row);
+  }
+  const heads = variants.map(({ label }) => `<th scope="col">${escapeHtml(label)}</th>`);
+  yield `<h2>Matrix</h2><div class="matrix" tabindex="0"><table><thead><tr><th scope="col">Script</th>${heads.join('')}</tr></thead><tbody>`;
+  for (const { name, cells } of rows.values()) {
+    const own = variants.map((_variant, index) => cell(cells[index]));
+    yield `<tr><th scope="row">${escapeHtml(name)}</th>${own.join('')}</tr>\n`;
+  }
+  yield '</tbody></table></div>';
 }
 
-export function htmlReport(run: Run): string {
-  const verdicts = verdictSchema.options.filter((verdict) => countIn(run, verdict) > 0);
-  const count = run.attempts.length;
-  const heading = `${countIn(run, 'passed')} of ${count} ${count === 1 ? 'script' : 'scripts'} passed`;
-  const started = `${run.createdAt.slice(0, 16).replace('T', ' ')} UTC`;
-  const bar = verdicts.map((verdict) => `<span class="${verdict}" style="flex:${countIn(run, verdict)}"></span>`);
-  const badges = verdicts.map(
-    (verdict) => `<span class="badge ${verdict}">${countIn(run, verdict)} ${STATE_WORDS[verdict]}</span>`,
-  );
-  const trouble = run.attempts.filter(({ state }) => state !== 'passed');
-  const troubleFirst = [...trouble, ...run.attempts.filter(({ state }) => state === 'passed')];
-  return `<!doctype html>
+async function* section(
+  run: Run,
+  { last, earlier }: Result,
+  panels: AttemptPanels,
+  isOpen: boolean,
+): AsyncGenerator<string> {
+  const { script, state, device, durationMs } = last;
+  const facts = [
+    script.file,
+    variantLabel(run, last) ?? device?.name,
+    earlier.length > 0 && `${earlier.length + 1} attempts`,
+    durationMs !== undefined && describeMs(durationMs),
+  ];
+  // A browser opens the fold in which a link's target lies.
+  yield `<details class="result"${isOpen ? ' open' : ''}><summary>${badge(state)}<h3>${escapeHtml(script.name)}</h3>
+<span class="facts">${escapeHtml(facts.filter(Boolean).join(' · '))}</span></summary><div id="${anchorOf(last)}">`;
+  const attempts = [...earlier, last];
+  const inView = state === 'flaky' ? earlier.findLast((attempt) => attempt.state === 'failed') : last;
+  for (const attempt of attempts) {
+    const panel = await panels.of(attempt);
+    if (attempts.length === 1) yield panel;
+    else {
+      yield `<details class="attempt"${attempt === inView ? ' open' : ''}><summary><b>Attempt ${attempt.number}</b>${badge(attempt.state)}
+<span class="facts">${escapeHtml(attempt.device?.name ?? '')}</span></summary>${panel}</details>`;
+    }
+  }
+  yield '</div></details>\n';
+}
+
+/** One page that needs no other file. What went wrong comes first. */
+export async function* htmlReport(source: ReportSource): AsyncGenerator<string> {
+  const { run } = source;
+  const results = troubleFirst(run);
+  yield `<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="${REPORT_POLICY}">
-<title>${heading} · Tapyard</title><style>${STYLE}</style></head>
-<body><header><p class="facts">Tapyard · ${run.id} · ${started} · ${duration(totalMs(run))} on phones</p>
-<h1>${heading}</h1><div class="bar">${bar.join('')}</div><p>${badges.join(' ')}</p></header>
-<main>${troubleFirst.map((attempt) => section(attempt, count === 1)).join('\n')}</main></body></html>
-`;
+<title>${describeCounts(run.counts)} · Tapyard</title><style>${STYLE}</style></head>
+<body>${header(run, results)}<main>`;
+  if (run.variants.length > 1) yield* matrix(run, resultsOf(run.attempts));
+  yield '<h2>Scripts</h2>';
+  const panels = new AttemptPanels(source);
+  for (const result of results) {
+    const isOpen = results.length === 1 || ['failed', 'infra', 'flaky'].includes(result.last.state);
+    yield* section(run, result, panels, isOpen);
+  }
+  yield '</main></body></html>\n';
 }

@@ -1,49 +1,92 @@
-import { create } from 'xmlbuilder2';
-import type { Attempt, Run } from '#contract';
-import { countIn, nameStep, totalMs, whyNotPassed } from './outcome.js';
+// The dialect is Maven Surefire's, as the Jenkins xUnit plugin's junit-10.xsd describes it.
+import escapeHtml from 'escape-html';
+import { type Attempt, countStates, nameStep, type Result, resultsOf, type StepResult, whyNotPassed } from '#contract';
+import { phoneMs, type ReportSource, variantLabel } from './source.js';
 
-type Element = ReturnType<typeof create>;
+const STEPS_LISTED = 200;
+/** All but the Char production of XML 1.0. Not even a character reference may name these. */
+const NOT_XML = /[^\t\n\r\u0020-\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/gu;
+
+function literal(text: string | number): string {
+  return escapeHtml(String(text).replace(NOT_XML, '\uFFFD'));
+}
+
+function opening(name: string, attributes: Record<string, string | number> = {}): string {
+  const pairs = Object.entries(attributes).map(([key, value]) => ` ${key}="${literal(value)}"`);
+  return `<${name}${pairs.join('')}>`;
+}
+
+function element(name: string, text: string, attributes?: Record<string, string | number>): string {
+  return `${opening(name, attributes)}${literal(text)}</${name}>`;
+}
 
 function seconds(ms = 0): string {
   return (ms / 1000).toFixed(3);
 }
 
-/** xmlbuilder2 leaves what looks like an entity, such as `&nbsp;`, unescaped, and that is not well-formed. */
-function literal(text: string): string {
-  return text.replaceAll('&', '&amp;');
+function problem(name: string, attempt: Attempt): string {
+  const why = whyNotPassed(attempt);
+  const attributes = { message: why.split(/[\r\n]/, 1)[0] ?? '', type: attempt.state };
+  if (!attempt.retried) return element(name, why, attributes);
+  return `${opening(name, attributes)}${element('stackTrace', why)}</${name}>`;
 }
 
-function addCase(suite: Element, attempt: Attempt): void {
-  const { script, state, device, durationMs, steps } = attempt;
-  const testCase = suite.ele('testcase', {
-    name: literal(script.name),
-    classname: literal(script.file ?? script.name),
-    time: seconds(durationMs),
+/** An earlier attempt is `flaky…` if the script passed in the end, and else `rerun…`. Neither counts as a failure. */
+function problemsOf({ last, earlier }: Result): string[] {
+  const hasPassed = last.state === 'passed' || last.state === 'flaky';
+  const retried = earlier.flatMap((attempt) => {
+    const kind = { failed: 'Failure', infra: 'Error' }[attempt.state as string];
+    return kind ? problem(`${hasPassed ? 'flaky' : 'rerun'}${kind}`, attempt) : [];
   });
-  const why = literal(whyNotPassed(attempt));
-  const problem = { message: why.split('\n', 1)[0], type: state };
-  if (state === 'failed') testCase.ele('failure', problem).txt(why);
-  if (state === 'infra') testCase.ele('error', problem).txt(why);
-  if (state === 'cancelled') testCase.ele('skipped').txt(why);
-
-  const lines = steps.map((step) => `${step.status} ${nameStep(step)} (${seconds(step.durationMs)} s)`);
-  if (device) testCase.ele('system-out').txt(literal([`On ${device.name} (${device.id})`, ...lines].join('\n')));
+  if (hasPassed) return retried;
+  if (last.state === 'failed') return [problem('failure', last), ...retried];
+  // A cancelled script is an error: as `skipped`, a run that never ran would show green.
+  return [last.state === 'skipped' ? element('skipped', whyNotPassed(last)) : problem('error', last), ...retried];
 }
 
-export function junitReport(run: Run): string {
-  const totals = {
-    tests: run.attempts.length,
-    failures: countIn(run, 'failed'),
-    errors: countIn(run, 'infra'),
-    time: seconds(totalMs(run)),
-  };
-  const document = create({ version: '1.0', encoding: 'UTF-8', invalidCharReplacement: '\uFFFD' });
-  const suite = document.ele('testsuites', { name: 'tapyard', ...totals }).ele('testsuite', {
-    name: run.id,
-    ...totals,
-    skipped: countIn(run, 'cancelled'),
-    timestamp: run.createdAt.slice(0, 19),
-  });
-  for (const attempt of run.attempts) addCase(suite, attempt);
-  return `${document.end({ prettyPrint: true })}\n`;
+function outputOf({ device }: Attempt, steps: StepResult[]): string[] {
+  if (!device) return [];
+  const lines = steps.map(
+    (step) => `${step.drift ? 'drifted' : step.status} ${nameStep(step)} (${seconds(step.durationMs)} s)`,
+  );
+  const log = steps.findLast((step) => step.log)?.log;
+  const output = element('system-out', [`On ${device.name} (${device.id})`, ...lines].join('\n'));
+  return log ? [output, element('system-err', log.join('\n'))] : [output];
+}
+
+function totalsOf(results: Result[]): Record<string, string | number> {
+  const attempts = results.map(({ last }) => last);
+  const { failed, infra, cancelled } = countStates(attempts);
+  return { tests: results.length, failures: failed, errors: infra + cancelled, time: seconds(phoneMs(attempts)) };
+}
+
+/** A suite for each variant, and in it a case for each script. */
+export async function* junitReport(source: ReportSource): AsyncGenerator<string> {
+  const { run } = source;
+  const results = resultsOf(run.attempts);
+  yield `<?xml version="1.0" encoding="UTF-8"?>\n${opening('testsuites', { name: 'tapyard', ...totalsOf(results) })}\n`;
+  for (const [variant, { label }] of run.variants.entries()) {
+    const own = results.filter(({ last }) => last.variant === variant);
+    if (own.length === 0) continue;
+    const skipped = own.filter(({ last }) => last.state === 'skipped').length;
+    yield `  ${opening('testsuite', { name: label, ...totalsOf(own), skipped, timestamp: run.createdAt.slice(0, 19) })}\n`;
+    const properties = Object.entries({ run: run.id, seed: run.seed });
+    yield `    <properties>${properties.map(([name, value]) => element('property', '', { name, value })).join('')}</properties>\n`;
+    for (const result of own) {
+      const { last } = result;
+      const { name, file = name } = last.script;
+      // GitLab shows only the first of the cases that share a name and a class.
+      const suffix = variantLabel(run, last);
+      const attributes = {
+        name: suffix ? `${name} [${suffix}]` : name,
+        classname: file,
+        time: seconds(last.durationMs),
+      };
+      const steps = last.device ? await source.steps(last, -STEPS_LISTED) : [];
+      const inner = [...problemsOf(result), ...outputOf(last, steps)].map((line) => `      ${line}\n`);
+      yield `    ${opening('testcase', attributes)}\n${inner.join('')}    </testcase>\n`;
+    }
+    yield '  </testsuite>\n';
+  }
+  yield '</testsuites>\n';
 }

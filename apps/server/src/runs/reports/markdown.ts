@@ -1,0 +1,70 @@
+import {
+  type AttemptState,
+  countStates,
+  describeCounts,
+  describeMs,
+  type Result,
+  type Run,
+  setbackOf,
+  STATE_WORDS,
+  whyNotPassed,
+} from '#contract';
+import { elapsedMs, type ReportSource, troubleFirst, variantLabel } from './source.js';
+
+/** A GitHub comment holds 65,536 characters. */
+export const SUMMARY_BYTES = 60_000;
+const LONGEST_NAME = 80;
+const LONGEST_REASON = 400;
+const MARKS: Partial<Record<AttemptState, string>> = { passed: '✅', flaky: '⚠️', failed: '❌', infra: '🚧' };
+
+/** In a code span nothing is markup, a link, a mention or an emoji's name. Escapes would not stop the last three. */
+function code(text: string, longest: number): string {
+  const characters = [...text.replace(/[\s\p{Cc}\u202a-\u202e\u2066-\u2069]+/gu, ' ').trim()];
+  const line = characters.length > longest ? `${characters.slice(0, longest).join('')}…` : characters.join('');
+  const fence = '`'.repeat(1 + Math.max(0, ...(line.match(/`+/g) ?? []).map(({ length }) => length)));
+  return `${fence} ${line} ${fence}`;
+}
+
+function markOf(state: AttemptState): string {
+  return MARKS[state] ?? '⏹️';
+}
+
+function variantLines(run: Run): string[] {
+  if (run.variants.length < 2) return [];
+  const lines = run.variants.flatMap(({ label }, variant) => {
+    const own = run.attempts.filter((attempt) => attempt.variant === variant && !attempt.retried);
+    return own.length > 0 ? `- ${code(label, LONGEST_NAME)}: ${describeCounts(countStates(own))}\n` : [];
+  });
+  return ['\n', ...lines];
+}
+
+function troubleLine(run: Run, result: Result): string {
+  const { script, state, device } = result.last;
+  const setback = setbackOf(result) ?? result.last;
+  const place = variantLabel(run, result.last) ?? device?.name;
+  const what = `${code(script.file ?? script.name, LONGEST_NAME)}${place ? ` on ${code(place, LONGEST_NAME)}` : ''}`;
+  return `- ${markOf(state)} **${STATE_WORDS[state]}** ${what}\\\n  ↳ ${code(whyNotPassed(setback), LONGEST_REASON)}\n`;
+}
+
+/** For a pull request: the counts, and what went wrong. */
+export function* markdownReport({ run }: ReportSource): Generator<string> {
+  const facts = [
+    run.name && code(run.name, LONGEST_NAME),
+    `\`${run.id}\``,
+    describeMs(elapsedMs(run)),
+    `seed \`${run.seed}\``,
+  ];
+  yield `### ${markOf(run.verdict ?? 'cancelled')} Tapyard: ${describeCounts(run.counts)}\n\n`;
+  yield `${facts.filter(Boolean).join(' · ')}\n`;
+
+  const trouble = troubleFirst(run).filter(({ last }) => ['failed', 'infra', 'flaky'].includes(last.state));
+  const heading = trouble.length > 0 ? ['\n#### What went wrong\n\n'] : [];
+  // Room is kept for the lines above, and for the last.
+  let room = SUMMARY_BYTES - 2000;
+  for (const line of [...variantLines(run), ...heading, ...trouble.map((result) => troubleLine(run, result))]) {
+    room -= Buffer.byteLength(line);
+    if (room < 0) break;
+    yield line;
+  }
+  if (room < 0) yield '\nThe rest is in `report.html`.\n';
+}

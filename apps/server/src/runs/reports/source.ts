@@ -1,0 +1,32 @@
+import { type Attempt, type Result, resultsOf, type Run, type StepResult } from '#contract';
+
+/** What a report is made from. Steps and pictures are read for one attempt at a time, so that a large run fits. */
+export interface ReportSource {
+  run: Run;
+  /** In order. A negative `take` gives the last. */
+  steps(attempt: Attempt, take: number, after?: number): Promise<StepResult[]>;
+  picture(attempt: Attempt, name: string): Promise<Buffer | undefined>;
+}
+
+/** Gives a report's text piece by piece. */
+export type ReportWriter = (source: ReportSource) => AsyncIterable<string> | Iterable<string>;
+
+const WORST_FIRST = ['failed', 'infra', 'flaky', 'cancelled', 'passed', 'skipped'];
+
+export function troubleFirst({ attempts }: Run): Result[] {
+  const rank = ({ last }: Result): number => WORST_FIRST.indexOf(last.state);
+  return resultsOf(attempts).sort((first, second) => rank(first) - rank(second));
+}
+
+/** For a run with more than one. */
+export function variantLabel({ variants }: Run, { variant }: Attempt): string | undefined {
+  return variants.length > 1 ? variants[variant]?.label : undefined;
+}
+
+export function elapsedMs({ createdAt, endedAt = createdAt }: Run): number {
+  return Date.parse(endedAt) - Date.parse(createdAt);
+}
+
+export function phoneMs(attempts: Attempt[]): number {
+  return attempts.reduce((sum, { durationMs = 0 }) => sum + durationMs, 0);
+}
