@@ -26,13 +26,13 @@ describe('replay', () => {
       '{tool: tap, id: create-account, expect: {text: Nowhere, timeout: 0.2}}',
       '{tool: tap, id: name}',
     );
-    const { code, stdout } = await farm.run('replay', wrong, EXAMPLE, '--junit', 'out.xml', '--report', 'report');
+    const reports = ['--junit', 'out.xml', '--report', 'report'];
+    const { code, stdout } = await farm.run('replay', wrong, EXAMPLE, '--in-order', ...reports);
     expect(code).toBe(1);
     expect(stdout).toMatch(/expect_failed.*Nowhere.*wrong\.yaml:3: step 1 failed: tap.*1 passed, 1 failed/s);
     expect(await farm.phone.touchedIds()).toEqual(['create-account', ...SIGN_UP_TOUCHES]);
     expect(saved('out.xml')).toContain('<failure');
-    const { picture } = JSON.parse(saved('report/report.json')).attempts[0].steps.at(-1);
-    expect(existsSync(join(farm.shell.folder, 'report', picture))).toBe(true);
+    expect(saved('report/report.html')).toContain('<img src="data:image/jpeg;base64,');
   });
 
   test('exits 2 on a broken file, with its line, and runs no file at all', async () => {

@@ -69,7 +69,7 @@ describe('with short clocks', () => {
     const { attempts } = await server.finished(await submit(server, 'silent-b', 2));
     expect(attempts.map(({ state, reason }) => `${state}: ${reason}`)).toEqual([
       'infra: The host silent was not heard from for 5 s.',
-      expect.stringMatching(/^infra: No phone could take it\. silent-b is offline/),
+      ...Array(2).fill(expect.stringMatching(/^infra: No phone could take it\. silent-b is offline/)),
     ]);
     expect((await whenOver(session)).reason).toMatch(/not heard from/);
     expect([host.socket.connected, host.releases]).toEqual([false, []]);
@@ -83,7 +83,10 @@ describe('with short clocks', () => {
     const host = await ScriptedHost.join(server, 'unplugged');
     host.onOrder = () => host.register([]);
     const { attempts } = await server.finished(await submit(server, 'unplugged'));
-    expect(attempts).toMatchObject([{ state: 'infra', reason: 'The device unplugged was disconnected for 5 s.' }]);
+    expect(attempts).toMatchObject([
+      { state: 'infra', reason: 'The device unplugged was disconnected for 5 s.', retried: true },
+      { state: 'infra', reason: expect.stringMatching(/^No phone could take it/) },
+    ]);
   });
 
   test.concurrent('a run waits for an offline phone as long as it asked to', async () => {

@@ -3,8 +3,6 @@ import type {
   Enrolment,
   LoggedCall,
   OpenedSession,
-  Run,
-  RunRequest,
   Session,
   SessionRequest,
   ToolResult,
@@ -16,6 +14,7 @@ import { FleetClient, HostsClient } from './fleet.js';
 import { PolicyClient } from './policy.js';
 import { IdentityClient } from './identity.js';
 import { type ClientOptions, type Content, Rest } from './rest.js';
+import { RunsClient } from './runs.js';
 import { SharingClient } from './sharing.js';
 import { VaultClient } from './vault.js';
 import { UpkeepClient } from './upkeep.js';
@@ -38,11 +37,13 @@ export class FarmClient {
   readonly policy: PolicyClient;
   readonly upkeep: UpkeepClient;
   readonly webhooks: WebhooksClient;
+  readonly runs: RunsClient;
   private readonly rest: Rest;
 
   constructor(options: ClientOptions) {
     this.rest = new Rest(options);
     this.identity = new IdentityClient(this.rest);
+    this.runs = new RunsClient(this.rest);
     this.audit = new AuditClient(this.rest);
     this.sharing = new SharingClient(this.rest);
     this.fleet = new FleetClient(this.rest);
@@ -118,26 +119,5 @@ export class FarmClient {
 
   async removeUpload(name: string): Promise<void> {
     await this.rest.bytes('DELETE', ['uploads', name]);
-  }
-
-  startRun(request: RunRequest): Promise<Run> {
-    return this.rest.json('POST', ['runs'], { body: request });
-  }
-
-  runs(): Promise<Run[]> {
-    return this.rest.list(['runs']);
-  }
-
-  /** With `wait`, answers as soon as the run's revision is past `after`. */
-  run(id: string, { after, wait, signal }: Waiting & { after?: number } = {}): Promise<Run> {
-    return this.rest.json('GET', ['runs', id], { query: { after, wait }, signal });
-  }
-
-  async cancelRun(id: string, signal?: AbortSignal): Promise<void> {
-    await this.rest.bytes('POST', ['runs', id, 'cancel'], { signal });
-  }
-
-  artifact(runId: string, name: string, signal?: AbortSignal): Promise<Uint8Array> {
-    return this.rest.bytes('GET', ['runs', runId, 'artifacts', name], { signal });
   }
 }

@@ -18,6 +18,14 @@ export const LIMITS = {
   stepsPerScript: 5000,
   stepsPerRunCall: 200,
   scriptsPerRun: 1000,
+  /** Devices times languages times text sizes. */
+  variantsPerRun: 100,
+  /** Scripts times variants. */
+  resultsPerRun: 10_000,
+  phonesPerRun: 100,
+  retriesPerScript: 5,
+  runPage: 100,
+  stepPage: 1000,
   deviceTags: 50,
   /** Kept for each device, and for each host. */
   historyEntries: 500,
