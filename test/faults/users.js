@@ -99,7 +99,7 @@ export class Users {
         name: `script-${index}`,
         steps: Array.from({ length: between(1, 4) }, () => ({ tool: 'tap', args: this.#newTap() })),
       }));
-      let answer = await this.insist('POST', 'runs', { scripts, wait: 300, idempotencyKey: `job-${this.#names++}` });
+      let answer = await this.insist('POST', 'runs', { scripts, wait: 300, key: `job-${this.#names++}` });
       if (answer.status >= 300) throw new Error(`A run was refused: ${JSON.stringify(answer.body)}`);
       const run = { id: answer.body.id, state: 'queued' };
       this.history.runs.push(run);
