@@ -2,7 +2,8 @@ import { once } from 'node:events';
 import { readFileSync, statSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
-import Provider from 'oidc-provider';
+import { jest } from '@jest/globals';
+import { MCP_CLIENTS } from './support/mcp-clients.js';
 import { freshServices } from './support/services.js';
 import { BIN, Shell } from './support/shell.js';
 
@@ -27,6 +28,9 @@ beforeAll(async () => {
   server = machine.start(['server', '--port', '0'], env);
   [firstLink, url] = await server.printed(/(http:\S+)\/sign-in#link=\w+(?=\n)/);
 
+  // It remarks on each default that a real provider would change.
+  for (const level of ['warn', 'info']) jest.spyOn(console, level).mockImplementation(() => {});
+  const { default: Provider } = await import('oidc-provider');
   const provider = new Provider(issuer, {
     clients: [{ ...CLIENT, redirect_uris: [`${url}/api/v1/sign-in/oidc/callback`] }],
     claims: { email: ['email', 'email_verified'], profile: ['name'] },
@@ -114,16 +118,11 @@ test("an agent's bridge gets a token of its own, and not the sign-in", async () 
   const kept = JSON.parse(readFileSync(join(laptop.folder, '.tapyard/login.json'), 'utf8'));
   laptop.write('.tapyard/login.json', { ...kept, url: `http://127.0.0.1:${farm.address().port}` });
 
-  const [{ Client }, { StdioClientTransport }] = await Promise.all([
-    import('@modelcontextprotocol/sdk/client/index.js'),
-    import('@modelcontextprotocol/sdk/client/stdio.js'),
-  ]);
-  const agent = new Client({ name: 'agent', version: '1' });
-  await agent.connect(new StdioClientTransport({ command: process.execPath, args: [BIN, 'mcp'], env: laptop.env }));
-  await agent.callTool({ name: 'look', arguments: {} }).finally(() => agent.close());
+  const agent = await MCP_CLIENTS[0].overStdio({ command: process.execPath, args: [BIN, 'mcp'], env: laptop.env });
+  await agent.call('look').finally(agent.close);
+  laptop.write('.tapyard/login.json', kept);
   farm.close().closeAllConnections();
   expect(new Set(shown)).toEqual(new Set([`Bearer ${kept.agentToken}`]));
-  laptop.write('.tapyard/login.json', kept);
 });
 
 describe('OIDC', () => {

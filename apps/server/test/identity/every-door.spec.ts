@@ -33,13 +33,19 @@ const SOCKET_RULES = {
         { type: 'call', leaseId, tool: 'tap', summary: 'forged', durationMs: 1 },
         { type: 'verdict', leaseId: attempt.leaseId, attemptId: attempt.attemptId, verdict: 'failed', durationMs: 1 },
       ),
+      leave: {},
     }),
   },
 };
 const SOCKET_IO_EVENTS = ['disconnect', 'error'];
 
 /** Valid bodies, where `{}` would be refused before the route looked at whose id it was given. */
-const BODIES = {};
+const QUESTION = { key: 'k', topic: 't', action: 'tap "Delete"', reason: 'It deletes.', openSeconds: 300 };
+const BODIES = {
+  'POST /api/v1/approvals/:id/answer': { allow: true },
+  'POST /api/v1/host/leases/:leaseId/approvals': QUESTION,
+  'POST /api/v1/host/leases/:leaseId/vault/secret': { name: 'password', app: 'com.example.app' },
+};
 
 const MARK = 'owners-canary';
 const server = new ServerProcess({ execArgv: ['--import', new URL('inside.js', import.meta.url).href] });
@@ -77,7 +83,11 @@ beforeAll(async () => {
     webhook: await owner.ok('POST', 'webhooks', { url: `https://127.0.0.1:1/${MARK}`, events: ['run.finished'] }),
   };
 
-  const neighbours = await neighbour.ok('POST', 'sessions', { device: { id: 'stranger' }, wait: 60 });
+  const approvals = `host/leases/${owned.leaseId}/approvals`;
+  owned.approval = await server.ok('POST', approvals, QUESTION, { token: host.token });
+
+  await ScriptedHost.join(server, 'spare');
+  const neighbours = await neighbour.ok('POST', 'sessions', { device: { id: 'spare' }, wait: 60 });
   const member = ['account', 'view', 'use', 'approve'];
   callers = {
     'no token': { rights: [] },
@@ -97,9 +107,9 @@ afterAll(async () => {
 
 /** The ids that only the owner's project may use, by the word before them in a path. */
 function privateIds() {
-  const { session, run, leaseId, token, webhook, attempt } = owned;
+  const { session, run, leaseId, token, webhook, attempt, approval } = owned;
   const ids = { sessions: session.id, runs: run.id, leases: leaseId, attempts: attempt.attemptId };
-  return { ...ids, tokens: token.id, webhooks: webhook.id };
+  return { ...ids, tokens: token.id, webhooks: webhook.id, approvals: approval.id };
 }
 
 function fill(path) {
@@ -120,6 +130,7 @@ async function expectOwnersWorkUntouched() {
   expect((await owner.ok('GET', `sessions/${owned.session.id}/log`)).items).toEqual([]);
   expect((await owner.ok('GET', 'uploads')).items).toEqual([owned.upload]);
   expect((await send(server, 'GET', 'me', { token: owned.token.token })).status).toBe(200);
+  expect((await owner.ok('GET', 'approvals')).items).toMatchObject([{ state: 'pending' }]);
   expect(host.commands).toHaveLength(1);
   expect(host.cancels).toEqual([]);
 }
@@ -181,9 +192,8 @@ test('every socket namespace and event has a rule, and keeps to it', async () =>
       });
       expect([who, namespace, isAdmitted]).toEqual([who, namespace, rights.includes(right)]);
       for (const [event, message] of isAdmitted ? Object.entries(messages) : []) {
-        // A link's messages are handled in turn, so the answer to the last stands for all.
-        if (event === 'events') expect(await socket.emitWithAck(event, message)).not.toHaveProperty('error');
-        else socket.emit(event, message, () => {});
+        if (event === 'progress') socket.emit(event, message);
+        else expect(await socket.emitWithAck(event, message)).not.toHaveProperty('error');
       }
       socket.disconnect();
     }

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Principals } from '../../auth/principals.js';
 import { ceilingOf, type Standing } from '../../auth/roles.js';
 import { NAMED_KINDS, Tokens } from '../../auth/tokens.js';
+import { DevicesService } from '../../fleet/devices.service.js';
 import { Database } from '../../infrastructure/database/database.js';
 import { Releases } from '../../sessions/scheduling/releases.js';
 
@@ -13,6 +14,7 @@ export class Consequences {
     private readonly principals: Principals,
     private readonly tokens: Tokens,
     private readonly releases: Releases,
+    private readonly devices: DevicesService,
   ) {}
 
   async follow(userId: string): Promise<void> {
@@ -25,6 +27,7 @@ export class Consequences {
     await this.database.link.deleteMany({ where: { userId } });
     await this.tokens.revoke({ userId });
     await this.endWork(userId, [], 'Its owner was disabled.');
+    await this.devices.withdrawPersonal(userId);
   }
 
   private async narrow(userId: string, standing: Standing): Promise<void> {
