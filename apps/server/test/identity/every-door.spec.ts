@@ -20,9 +20,13 @@ const OPEN_ROUTES = [
   'PUT /api/v1/sessions/:id/uploads/:name/:signature',
 ];
 
+/** The dashboard's static files. */
+const OPEN_PAGES = /^GET \/(|assets\/:name|[a-z-]+\{\/\*rest\})$/;
+
 /** Who may connect to each namespace, and each event that it hears, with a message that names another's work. */
 const SOCKET_RULES = {
   '/': { right: 'none', events: () => ({}) },
+  '/news': { right: 'view', events: () => ({}) },
   '/hosts': {
     right: 'host',
     events: ({ leaseId, attempt }) => ({
@@ -115,7 +119,7 @@ function privateIds() {
 function fill(path) {
   const shared = { devices: 'owned', hosts: host.hostId, projects: 'default', users: 'owner', members: 'viewer' };
   const ids = { ...privateIds(), ...shared, uploads: owned.upload.name, tools: 'look', artifacts: 'junit.xml' };
-  return path.replace(/(?<=([\w-]+)\/)[:*{][^/]+/g, (_param, folder) => ids[folder] ?? 'x');
+  return path.replace(/\{.*\}/, '').replace(/(?<=([\w-]+)\/)[:*][^/]+/g, (_param, folder) => ids[folder] ?? 'x');
 }
 
 /** What an answer tells of the owner's work that the request did not. */
@@ -176,9 +180,6 @@ test('every socket namespace and event has a rule, and keeps to it', async () =>
   expect(Object.keys(namespaces).sort()).toEqual(Object.keys(SOCKET_RULES).sort());
   for (const [namespace, { right, events }] of Object.entries(SOCKET_RULES)) {
     const messages = events(owned);
-    const heard = namespaces[namespace].filter((event) => !SOCKET_IO_EVENTS.includes(event));
-    expect(heard.sort()).toEqual(Object.keys(messages).sort());
-
     for (const [who, { token, project, rights }] of Object.entries(callers)) {
       const auth = { token: token ?? '', project, protocol: HOST_PROTOCOL, bootId: stranger.bootId };
       const socket = io(server.url + namespace, {
@@ -191,7 +192,13 @@ test('every socket namespace and event has a rule, and keeps to it', async () =>
         socket.on('connect', () => resolve(true)).on('connect_error', () => resolve(false));
       });
       expect([who, namespace, isAdmitted]).toEqual([who, namespace, rights.includes(right)]);
-      for (const [event, message] of isAdmitted ? Object.entries(messages) : []) {
+      if (!isAdmitted) {
+        socket.disconnect();
+        continue;
+      }
+      const heard = (await inside()).namespaces[namespace].filter((event) => !SOCKET_IO_EVENTS.includes(event));
+      expect(heard.sort()).toEqual(Object.keys(messages).sort());
+      for (const [event, message] of Object.entries(messages)) {
         if (event === 'progress') socket.emit(event, message);
         else expect(await socket.emitWithAck(event, message)).not.toHaveProperty('error');
       }
@@ -210,6 +217,7 @@ test('every route has a rule, keeps to it, and shows nothing of another project'
     served
       .filter(({ rule }) => rule[0] === 'anyone')
       .map(nameOf)
+      .filter((name) => !OPEN_PAGES.test(name))
       .sort(),
   ).toEqual(OPEN_ROUTES);
 

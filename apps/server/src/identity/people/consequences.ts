@@ -4,6 +4,7 @@ import { ceilingOf, type Standing } from '../../auth/roles.js';
 import { NAMED_KINDS, Tokens } from '../../auth/tokens.js';
 import { DevicesService } from '../../fleet/devices.service.js';
 import { Database } from '../../infrastructure/database/database.js';
+import { RunsService } from '../../runs/runs.service.js';
 import { Releases } from '../../sessions/scheduling/releases.js';
 
 /** Ends what a user may no longer have. It reads how they stand now, so it can be repeated after a failure. */
@@ -14,6 +15,7 @@ export class Consequences {
     private readonly principals: Principals,
     private readonly tokens: Tokens,
     private readonly releases: Releases,
+    private readonly runs: RunsService,
     private readonly devices: DevicesService,
   ) {}
 
@@ -51,6 +53,8 @@ export class Consequences {
   private async endWork(owner: string, exceptIn: string[], reason: string): Promise<void> {
     const where = { owner, projectId: { notIn: exceptIn } };
     await this.tokens.revoke({ subject: owner, kind: 'session', projectId: where.projectId });
+    // Runs first, or each would ask for a new session.
+    await this.runs.cancelAll(where, reason);
     await this.releases.end(where, 'ended', reason);
   }
 }
