@@ -51,7 +51,7 @@ export class SessionLists {
     const isVisible = ({ projectId, owner, selectors }: Claim): boolean =>
       projectId === caller.projectId &&
       (owner === caller.subject || !selectors.some(({ id }) => id && personal.has(id)));
-    const waiting = [...survey.places.values()].map(({ request }) => request).filter(isVisible);
+    const waiting = survey.places.waiting.filter(isVisible);
 
     const ids = waiting.slice(0, limit).map(({ id }) => id);
     const rows = await this.database.session.findMany({ where: { id: { in: ids }, state: 'queued' } });

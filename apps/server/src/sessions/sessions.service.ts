@@ -7,7 +7,6 @@ import { ApiError } from '../http/api-error.js';
 import { Cluster } from '../infrastructure/cluster.js';
 import { Database } from '../infrastructure/database/database.js';
 import { newId } from '../infrastructure/ids.js';
-import { Log } from '../infrastructure/log.js';
 import { Settings } from '../infrastructure/settings.js';
 import { fromNow } from '../infrastructure/timing.js';
 import { refuseIfOther } from './named-requests.js';
@@ -16,20 +15,12 @@ import { Releases } from './scheduling/releases.js';
 import { Scheduler } from './scheduling/scheduler.js';
 import { mayDrive, ownedBy, type SessionRow, SessionStore, WITH_LEASES } from './session-store.js';
 import { type SessionView, viewOf } from './session-view.js';
+import { type Waiting, WaitingRoom } from './waiting-room.js';
 
 export type { SessionView };
 export type ParsedSessionRequest = z.output<typeof sessionRequestSchema>;
 
-export interface Waiting {
-  seconds: number;
-  signal: AbortSignal;
-  onQueued?: (session: SessionView) => void;
-}
-
 export const SESSION_ID_PATTERN = /^s-[a-z\d]{10}$/;
-
-/** Even a caller who would not wait is better served by "active" in a moment than by "queued" for a free phone. */
-const HAND_OVER_MS = 2000;
 
 @Injectable()
 export class SessionsService {
@@ -42,7 +33,7 @@ export class SessionsService {
     private readonly scheduler: Scheduler,
     private readonly releases: Releases,
     private readonly activity: Activity,
-    private readonly log: Log,
+    private readonly room: WaitingRoom,
   ) {}
 
   /** `nameIfNone` is given to a session whose caller named none, to ask again by. */
@@ -96,7 +87,7 @@ export class SessionsService {
   /** Its owner's asking after a queued session keeps it alive. Only use keeps an active one. */
   async get(caller: Principal, id: string, waiting: Waiting): Promise<SessionView> {
     const row = await this.store.readable(caller, id);
-    if (!mayDrive(caller, row)) return this.whenGranted(() => this.store.readable(caller, id), id, waiting);
+    if (!mayDrive(caller, row)) return this.room.wait(id, () => this.store.readable(caller, id), waiting);
     if (row.state === 'queued') return this.waitFor(caller, id, waiting);
     return this.view(await this.claimed(caller, row));
   }
@@ -167,38 +158,20 @@ export class SessionsService {
     return session;
   }
 
-  private waitFor(caller: Principal, id: string, waiting: Waiting): Promise<SessionView> {
+  private async waitFor(caller: Principal, id: string, waiting: Waiting): Promise<SessionView> {
     const read = async (): Promise<SessionRow> => {
       const row = await this.store.cached(caller, id);
       return waiting.signal.aborted ? row : this.claimed(caller, row);
     };
-    return this.activity.during(id, () => this.whenGranted(read, id, waiting));
+    const session = await this.activity.during(id, () => this.room.wait(id, read, waiting));
+    if (session.state !== 'queued') return session;
+    // This very request winds its clock, which the row does not show yet.
+    return { ...session, expiresAt: fromNow(this.settings.clocks.queueMs).toISOString() };
   }
 
   private async claimed(caller: Principal, row: SessionRow): Promise<SessionRow> {
     if (row.state !== 'active' || row.claimed) return row;
     await this.activity.claim(row);
     return this.store.cached(caller, row.id);
-  }
-
-  /** Only news of this one session wakes its caller, however many wait. */
-  private async whenGranted(read: () => Promise<SessionRow>, id: string, waiting: Waiting): Promise<SessionView> {
-    const { signal, onQueued } = waiting;
-    let isWaiting = true;
-    const tell = async (row: SessionRow): Promise<void> => {
-      const standing = await this.scheduler.standingOf(id);
-      if (standing && isWaiting) onQueued?.(viewOf(row, standing));
-    };
-    const until = (row: SessionRow): boolean => {
-      if (row.state === 'queued' && onQueued) this.log.background('telling a place in the queue', tell(row));
-      return row.state !== 'queued';
-    };
-    const watch = (waitMs: number): Promise<SessionRow> =>
-      this.cluster.watch({ topics: [`session:${id}`], waitMs, signal, read, until });
-
-    const row = await watch(waiting.seconds * 1000).finally(() => (isWaiting = false));
-    if (row.state !== 'queued' || signal.aborted) return viewOf(row);
-    const standing = await this.scheduler.standingOf(id);
-    return standing ? viewOf(row, standing) : this.view(await watch(HAND_OVER_MS));
   }
 }

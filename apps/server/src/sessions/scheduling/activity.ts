@@ -6,6 +6,8 @@ import { Log } from '../../infrastructure/log.js';
 import { Settings } from '../../infrastructure/settings.js';
 import { fromNow } from '../../infrastructure/timing.js';
 
+const OVERWINDING = 1.1;
+
 interface Use {
   /** Calls that have not ended. */
   open: number;
@@ -75,12 +77,15 @@ export class Activity implements OnModuleDestroy {
   /** A row that is being granted or ended is skipped: waiting for it, with others in hand, could deadlock. */
   private store(ids: string[]): void {
     const { idleMs, queueMs } = this.settings.clocks;
+    // Thousands may wait, so a queued session is wound a little too far, and left alone until that has run off.
     const winding = this.database.$executeRaw`
       UPDATE "Session"
-      SET "idleAt" = greatest("idleAt", CASE state WHEN 'queued' THEN ${fromNow(queueMs)}::timestamp
+      SET "idleAt" = greatest("idleAt", CASE state WHEN 'queued' THEN ${fromNow(queueMs * OVERWINDING)}::timestamp
                                                    ELSE ${fromNow(idleMs)}::timestamp END)
-      WHERE id IN (SELECT id FROM "Session" WHERE id = ANY(${ids}) AND "endedAt" IS NULL AND (state = 'queued' OR claimed)
-                   FOR NO KEY UPDATE SKIP LOCKED)`;
+      WHERE id IN (
+        SELECT id FROM "Session"
+        WHERE id = ANY(${ids}) AND "endedAt" IS NULL AND (claimed OR state = 'queued' AND "idleAt" < ${fromNow(queueMs)})
+        FOR NO KEY UPDATE SKIP LOCKED)`;
     this.log.background('noting that sessions are in use', winding);
   }
 }

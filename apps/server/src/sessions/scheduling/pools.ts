@@ -5,13 +5,14 @@ import { type Candidate, type Claim, hasRealPhone, objection } from './rules.js'
 /** The devices that may serve one selector of a claim, best first, as indexes into the fleet. */
 export type Pool = readonly number[];
 
-const MOST_KEPT_INDEXES = 1_000_000;
-const INDEXES_PER_ENTRY = 50;
+const NONE: Pool = [];
+const MOST_KEPT_INDEXES = 500_000;
+const INDEXES_PER_ENTRY = 200;
 
 /** Tries each kind of request against the devices once. It holds as long as `factsOf` each device does. */
 export class Pools {
   readonly hasRealPhone: boolean;
-  private readonly indexById: Map<string, number>;
+  private readonly aloneById: Map<string, Pool>;
   private readonly reservers: Set<string | undefined>;
   private readonly byClaim = new WeakMap<Claim, Pool[]>();
   private readonly byKind = new LRUCache<string, Pool>({
@@ -21,7 +22,7 @@ export class Pools {
 
   constructor(private readonly devices: Candidate[]) {
     this.hasRealPhone = hasRealPhone(devices);
-    this.indexById = new Map(devices.map(({ id }, index) => [id, index]));
+    this.aloneById = new Map(devices.map(({ id }, index) => [id, [index]]));
     this.reservers = new Set(devices.map(({ reservedFor }) => reservedFor));
   }
 
@@ -40,7 +41,10 @@ export class Pools {
       const device = this.devices[index];
       return device !== undefined && !objection(device, selector, claim, this.hasRealPhone);
     };
-    if (selector.id) return [this.indexById.get(selector.id) ?? -1].filter(serves);
+    if (selector.id) {
+      const alone = this.aloneById.get(selector.id);
+      return alone?.every(serves) ? alone : NONE;
+    }
 
     // Without an id no personal phone is reached, so the claim's owner and apps make no difference.
     const kind = JSON.stringify([selector, claim.avoid, this.reservers.has(claim.projectId) && claim.projectId]);

@@ -24,6 +24,7 @@ const PAUSE_MS_PER_REQUEST = 0.02;
 export class Scheduler implements OnModuleInit {
   private queueVersion = 0;
   private latest?: { survey: Survey; queueVersion: number; fleetVersion: number };
+  private surveyedAt = 0;
   private next?: Promise<Survey>;
   private rested: Promise<unknown> = Promise.resolve();
 
@@ -38,7 +39,7 @@ export class Scheduler implements OnModuleInit {
 
   onModuleInit(): void {
     // Not awaited: a flood of requests would otherwise fill every worker with jobs that wait for the same survey.
-    this.jobs.handle('match', () => Promise.resolve(this.log.background('matching', this.surveyAnew())));
+    this.jobs.handle('match', () => Promise.resolve(this.surveyInBackground()));
     for (const topic of ['queue', 'session', 'lease'] as const) {
       this.cluster.subscribe(topic, () => (this.queueVersion += 1));
     }
@@ -76,6 +77,12 @@ export class Scheduler implements OnModuleInit {
     return (await this.survey()).standingOf(sessionId) ?? (await this.surveyAnew()).standingOf(sessionId);
   }
 
+  /** Answers at once, by the last survey, and sees to it that there is a newer one for the next time. */
+  seemsQueued(sessionId: string): boolean {
+    if (!this.next && Date.now() - this.surveyedAt > SURVEY_KEPT_MS) this.surveyInBackground();
+    return this.latest?.survey.has(sessionId) ?? false;
+  }
+
   /** As new as the last change that this copy has heard of. */
   survey(): Promise<Survey> {
     return this.latest?.queueVersion === this.queueVersion ? this.recentSurvey() : this.surveyAnew();
@@ -99,7 +106,12 @@ export class Scheduler implements OnModuleInit {
     return Date.now() - latest.survey.board.now < SURVEY_KEPT_MS ? Promise.resolve(latest.survey) : this.surveyAnew();
   }
 
+  private surveyInBackground(): void {
+    this.log.background('surveying the queue', this.surveyAnew());
+  }
+
   private async read(): Promise<Survey> {
+    this.surveyedAt = Date.now();
     const versions = { queueVersion: this.queueVersion, fleetVersion: this.reader.fleetVersion };
     const survey = new Survey(await this.reader.read(this.database));
     this.latest = { survey, ...versions };
