@@ -21,9 +21,10 @@ import { SessionsService } from './sessions.service.js';
 import { Quotas } from './sharing/quotas.js';
 import { SharingController } from './sharing/sharing.controller.js';
 import { UsageReader } from './sharing/usage-reader.js';
+import { WaitingRoom } from './waiting-room.js';
 
 const shared = [SessionsService, SessionStore, Scheduler, Releases, ToolCalls, CallLog];
-const scheduling = [BoardReader, Granter, SessionLists, SessionPresenter, Quotas, UsageReader];
+const scheduling = [BoardReader, Granter, WaitingRoom, SessionLists, SessionPresenter, Quotas, UsageReader];
 
 @Module({
   imports: [AuthModule, FleetModule, UploadsModule],
