@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Client } from '@modelcontextprotocol/client';
 import { type OpenedSession, ToolError } from '#contract';
 import { connect, dataFolder, type FarmOptions, findFarm } from '../farm/credentials.js';
-import { describeWait, digestOf, type PhoneChoice, selectorOf } from '../farm/leasing.js';
+import { describeWait, digestOf, type PhoneChoice, requestFor } from '../farm/leasing.js';
 import { VERSION } from '../installation.js';
 import { uploadOwnFiles } from '../uploading/own-files.js';
 import { claimSessionName, type SessionName } from './session-name.js';
@@ -84,11 +84,11 @@ export class Lease {
 
   /** Calls that arrive together share one request. It is never cut short, or `release` could miss its session. */
   private open(): Promise<OpenedSession> {
-    const { device, platform, apps } = this.options;
-    const kind = digestOf(hostname(), process.cwd(), process.env.TAPYARD_URL, device, platform, apps);
+    const request = requestFor(this.options);
+    const kind = digestOf(hostname(), process.cwd(), process.env.TAPYARD_URL, request.device, request.apps);
     this.claim ??= claimSessionName(join(dataFolder(this.options), 'bridges'), kind);
     this.opening ??= connect(this.options)
-      .openSession({ name: this.claim.name, device: selectorOf(this.options), apps, wait: 1 })
+      .openSession({ ...request, name: this.claim.name })
       .then((session) => (this.session = session))
       .finally(() => (this.opening = undefined));
     return this.opening;

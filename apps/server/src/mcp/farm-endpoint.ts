@@ -40,13 +40,18 @@ function describePhone({ id, name, platform, kind, osVersion }: SessionView['dev
 
 function describeDevice(device: Device): string {
   const scope = device.enrolment?.mode === 'personal' ? `, personal (${device.enrolment.apps.join(', ')})` : '';
-  return `${describePhone(device)}${scope}: ${device.state}${device.reason ? `. ${device.reason}` : ''}`;
+  const model = device.model ? `, model ${JSON.stringify(device.model)}` : '';
+  const tags = device.tags.length > 0 ? `, tags ${JSON.stringify(device.tags)}` : '';
+  return `${describePhone(device)}${model}${tags}${scope}: ${device.state}${device.reason ? `. ${device.reason}` : ''}`;
 }
 
 function describeSession(session: SessionView): string {
   const { id, name, state, devices, apps, reason } = session;
   if (state === 'queued') {
-    const remedy = name ? ` Call start_session with name ${JSON.stringify(name)} to keep the place.` : '';
+    const left = describeDuration(Date.parse(session.expiresAt as string) - Date.now());
+    const remedy = name
+      ? ` Call start_session with name ${JSON.stringify(name)} within ${left} to keep the place.`
+      : '';
     return `session ${id}: ${describeQueued(session)}${remedy}`;
   }
   if (state !== 'active') return `session ${id} is over. ${reason}`;
@@ -121,7 +126,7 @@ export class FarmEndpoint {
   }
 
   private async start(caller: Principal, args: FarmToolArgs<'start_session'>, exchange: Exchange): Promise<string> {
-    const { device: id, platform, apps, name } = args;
+    const { device, apps, name, ...selector } = args;
     let progress = 0;
     let told = '';
     const onQueued = (session: SessionView): void => {
@@ -130,7 +135,7 @@ export class FarmEndpoint {
       progress += 1;
       exchange.onProgress?.({ progress, message: told });
     };
-    const request = { device: { ...(id && { id }), ...(platform && { platform }) }, apps, name };
+    const request = { device: { ...selector, ...(await this.sessions.selectorFor(device)) }, apps, name };
     const waiting = { seconds: START_WAIT_SECONDS, signal: exchange.signal, onQueued };
     const session = await this.sessions.open(caller, request, waiting, newId('agent', 6));
     await this.record(caller, 'openSession', session.id);

@@ -19,7 +19,7 @@ export class CallLog {
 
   /** The newest calls, oldest first. */
   async of(caller: Principal, sessionId: string): Promise<LoggedCall[]> {
-    await this.store.cached(caller, sessionId);
+    await this.store.readable(caller, sessionId);
     const rows = await this.database.call.findMany({
       where: { sessionId },
       orderBy: { id: 'desc' },
