@@ -28,11 +28,14 @@ export async function startFarm(...options) {
   start('up', '--no-discover', '--port', '0', ...options);
   await until(() => children[0].exitCode !== null || existsSync(join(env.TAPYARD_DATA, 'credentials.json')));
   const credentials = read('credentials.json');
+  const client = new FarmClient(credentials);
+  // A bench repeats itself on purpose, and the Lab's buttons say "Pay now" and "Delete". The gate still reads each touch.
+  await client.policy.set({ halts: false, confirmations: false });
   return {
     folder,
     env,
     credentials,
-    client: new FarmClient(credentials),
+    client,
     start,
     read,
     async close() {
