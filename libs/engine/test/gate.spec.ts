@@ -5,17 +5,29 @@ import { startRig } from './rig.js';
 const node = (type, label, [x, y, width, height], more = '', children = '') =>
   `<XCUIElementType${type} type="XCUIElementType${type}" name="${label}" label="${label}" enabled="true" x="${x}" y="${y}" width="${width}" height="${height}" ${more}>${children}</XCUIElementType${type}>`;
 
-const FORM = node('Application', 'Shop', [0, 0, 393, 852], 'bundleId="com.example.shop"', [
-  node('StaticText', 'Confirm password', [20, 100, 200, 20]),
-  node('SecureTextField', 'Confirm password', [20, 125, 350, 40]),
-  node('Button', 'Archive', [20, 190, 350, 44]).replace('name="Archive"', 'name="delete-button"'),
-  node('StaticText', 'Send reports', [20, 265, 200, 20]),
-  node('Switch', '', [310, 260, 51, 31], 'value="0"'),
-  node('Button', 'Delete', [0, 404, 393, 44]),
-  node('Cell', 'Grace', [0, 500, 393, 70], '', node('StaticText', 'Could you send me the photos of the trip?', [20, 535, 350, 20])),
-  node('Slider', 'Slide to pay', [20, 620, 350, 30], 'value="0%"'),
-  node('StaticText', 'Log out', [20, 700, 100, 20]),
-].join(''));
+const FORM = node(
+  'Application',
+  'Shop',
+  [0, 0, 393, 852],
+  'bundleId="com.example.shop"',
+  [
+    node('StaticText', 'Confirm password', [20, 100, 200, 20]),
+    node('SecureTextField', 'Confirm password', [20, 125, 350, 40]),
+    node('Button', 'Archive', [20, 190, 350, 44]).replace('name="Archive"', 'name="delete-button"'),
+    node('StaticText', 'Send reports', [20, 265, 200, 20]),
+    node('Switch', '', [310, 260, 51, 31], 'value="0"'),
+    node('Button', 'Delete', [0, 404, 393, 44]),
+    node(
+      'Cell',
+      'Grace',
+      [0, 500, 393, 70],
+      '',
+      node('StaticText', 'Could you send me the photos of the trip?', [20, 535, 350, 20]),
+    ),
+    node('Slider', 'Slide to pay', [20, 620, 350, 30], 'value="0%"'),
+    node('StaticText', 'Log out', [20, 700, 100, 20]),
+  ].join(''),
+);
 
 /** A rig whose farm answers each question with what `answer` gives. */
 async function startWatched(options) {
@@ -26,7 +38,12 @@ async function startWatched(options) {
     answer: () => 'pending',
     oversee(policy = {}, hold = undefined) {
       revision += 1;
-      rig.engine.oversee({ policy: policySchema.parse(policy), hold, policyRevision: revision, holdRevision: revision });
+      rig.engine.oversee({
+        policy: policySchema.parse(policy),
+        hold,
+        policyRevision: revision,
+        holdRevision: revision,
+      });
     },
     prepare() {
       rig.workspace.isPersonal = () => false;
@@ -151,7 +168,11 @@ describe('on Android', () => {
 describe('in an app', () => {
   const shared = useWatched();
   const replay = (steps, changes) =>
-    shared.rig.engine.replay({ name: 's', tags: [], steps }, { signal: AbortSignal.any([]), report() {}, ...changes }, () => {});
+    shared.rig.engine.replay(
+      { name: 's', tags: [], steps },
+      { signal: AbortSignal.any([]), report() {}, ...changes },
+      () => {},
+    );
   const PAY = { tool: 'tap', args: { target: { text: 'Pay later' } } };
 
   it('rules go by tool, argument and app, and the first that fits decides', async () => {
@@ -208,7 +229,9 @@ describe('in an app', () => {
     const { rig } = shared;
     rig.oversee({ raw: true });
     expect(JSON.parse((await rig.call('raw', { path: '/status' })).data.output)).toMatchObject({ ready: true });
-    expect(JSON.parse((await rig.call('raw', { path: '/session/window/size' })).data.output).width).toBeGreaterThan(300);
+    expect(JSON.parse((await rig.call('raw', { path: '/session/window/size' })).data.output).width).toBeGreaterThan(
+      300,
+    );
   });
 
   it('failures in a row halt the agent, whatever it looks at in between, until that is lifted', async () => {

@@ -59,11 +59,20 @@ describe('the words of a policy', () => {
     ['Design outline', 'Sign out', false],
   ])('%s and %s: %s', (text, word, isFound) => expect(found(text, [word]) !== undefined).toBe(isFound));
 
-  it("are replaced list by list in an app, and a block outranks a question and the switch", () => {
+  it('are replaced list by list in an app, and a block outranks a question and the switch', () => {
     const written = { block: ['Wipe'], apps: { a: { confirm: [] }, b: { block: ['Delete account'] } } };
-    const rule = (text, id, changes) => objectionTo([{ text }], policySchema.parse({ ...written, ...changes }), { id })?.rule;
-    expect([rule('Delete', 'a'), rule('Wipe', 'a'), rule('Delete', 'constructor')]).toEqual([undefined, 'block', 'confirm']);
-    expect([rule('Delete account', 'b'), rule('Delete', 'b'), rule('Wipe', 'b')]).toEqual(['block', 'confirm', undefined]);
+    const rule = (text, id, changes) =>
+      objectionTo([{ text }], policySchema.parse({ ...written, ...changes }), { id })?.rule;
+    expect([rule('Delete', 'a'), rule('Wipe', 'a'), rule('Delete', 'constructor')]).toEqual([
+      undefined,
+      'block',
+      'confirm',
+    ]);
+    expect([rule('Delete account', 'b'), rule('Delete', 'b'), rule('Wipe', 'b')]).toEqual([
+      'block',
+      'confirm',
+      undefined,
+    ]);
     expect(['Delete', 'Wipe'].map((text) => rule(text, 'c', { confirmations: false }))).toEqual([undefined, 'block']);
   });
 });

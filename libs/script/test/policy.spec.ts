@@ -4,7 +4,12 @@ import { readPolicy } from '#script';
 const read = (text, file = 'policy.json') => readPolicy(file, Buffer.from(text));
 
 it("takes Tapwright's file as it is, however it was saved", () => {
-  const written = { version: 1, confirm: ['Delete'], block: [], apps: { 'a.b': { confirm: [], block: ['Delete account'] } } };
+  const written = {
+    version: 1,
+    confirm: ['Delete'],
+    block: [],
+    apps: { 'a.b': { confirm: [], block: ['Delete account'] } },
+  };
   const expected = { policy: { ...DEFAULT_POLICY, ...written }, problems: [] };
   expect(read(JSON.stringify(written))).toEqual(expected);
   expect(read(`\ufeff${JSON.stringify(written, null, '\t').replaceAll('\n', '\r\n')}`)).toEqual(expected);
@@ -23,5 +28,7 @@ it.each([
   ['tools:\n  - rule: block\n    tool: open_url\n    argument: link\n    equals: x', 5, /no such argument/],
   ['http: ["https://example.com/api"]', 2, /origin with no path/],
 ])('refuses %j, which would guard nothing', (text, line, message) => {
-  expect(read(`version: 1\n${text}\n`, 'p.yaml')).toEqual({ problems: [{ line, message: expect.stringMatching(message) }] });
+  expect(read(`version: 1\n${text}\n`, 'p.yaml')).toEqual({
+    problems: [{ line, message: expect.stringMatching(message) }],
+  });
 });

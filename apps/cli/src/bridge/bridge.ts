@@ -60,7 +60,7 @@ function serverFor(tools: Tool[], relay: Relay): Server {
 export async function bridge(options: BridgeOptions): Promise<void> {
   const tools = listedTools(options.tools);
   if (options.screenshots) mkdirSync(options.screenshots, { recursive: true });
-  const lease = new Lease(options);
+  const lease = new Lease({ ...options, forAgent: true });
   const relay = new Relay(lease, options.screenshots);
 
   const inputEnded = new Promise((resolve) => process.stdin.once('end', resolve).once('close', resolve));

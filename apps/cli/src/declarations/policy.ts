@@ -13,7 +13,10 @@ export function declarePolicy(program: Command): void {
     .addOption(option.farm())
     .addOption(option.json())
     .action(lazily(commands, 'showPolicy'));
-  policy.command('set <file>').description('replace the policy with a JSON or YAML file').action(lazily(commands, 'setPolicy'));
+  policy
+    .command('set <file>')
+    .description('replace the policy with a JSON or YAML file')
+    .action(lazily(commands, 'setPolicy'));
   policy
     .command('switch')
     .description('switch parts of the policy on or off, and keep the rest')
