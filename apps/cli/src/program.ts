@@ -6,6 +6,7 @@ import { declareFarmParts } from './declarations/farm-parts.js';
 import { declareFiles } from './declarations/files.js';
 import { declareFleet } from './declarations/fleet.js';
 import { declareIdentity } from './declarations/identity.js';
+import { declareApprovals, declarePolicy } from './declarations/policy.js';
 import { declareRuns } from './declarations/runs.js';
 import { declareSessions } from './declarations/sessions.js';
 import { declareSetup } from './declarations/setup.js';
@@ -28,6 +29,8 @@ export function buildProgram(): Command {
   declareSessions(program);
   declareUploads(program);
   declareVault(program);
+  declareApprovals(program);
+  declarePolicy(program);
   declareWebhooks(program);
   declareAudit(program);
   declareIdentity(program.commandsGroup('People and access:'));
