@@ -294,5 +294,5 @@ test('retention knows every table that would stop it from deleting a run or a se
   const text = fs.readdirSync(schema).map((file) => fs.readFileSync(join(schema, file), 'utf8'));
   const blocking = /^ +\w+ +(Run|Attempt|Step|Session|Lease|Call) +@relation\((?!.*onDelete: Cascade)/m;
   const models = [...text.join('\n').matchAll(/^model (\w+) \{[^]*?^\}/gm)].filter(([body]) => blocking.test(body));
-  expect(models.map(([, name]) => name).sort()).toEqual(['Attempt', 'Call', 'Lease', 'Step']);
+  expect(models.map(([, name]) => name).sort()).toEqual(['Call', 'Lease']);
 });

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { open, rename, rm } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { FarmError } from '#client';
+import { codeOf } from '#lifecycle';
 import { readArchive, type Summary } from '../../../server/src/backup/read-archive.js';
 import { connect, dataFolder, type FarmOptions, readCredentials } from '../farm/credentials.js';
 import { serverFolder } from '../farm/folder.js';
@@ -63,9 +63,13 @@ async function copyFromFarm(options: FarmOptions, write: Write, signal: AbortSig
   return backUp(serverFolder(folder), sink);
 }
 
-async function writeToStdout(chunk: Buffer): Promise<void> {
-  if (process.stdout.destroyed) throw new UserError('Nobody reads the archive any more.');
-  if (!process.stdout.write(chunk)) await once(process.stdout, 'drain');
+function writeToStdout(chunk: Buffer): Promise<void> {
+  return new Promise((resolve, reject) => {
+    process.stdout.write(chunk, (error) => {
+      if (error) reject(new UserError(`The archive is not whole: stdout took no more (${codeOf(error)}).`));
+      else resolve();
+    });
+  });
 }
 
 /** The file gets its name only once it is whole and flushed. */

@@ -38,10 +38,14 @@ export function loadArchive(stores: Stores, manifest: Manifest, open: () => Asyn
         .then(() => dropEverything(client))
         .catch(() => {});
       await stores.objects.removeFolder('projects/');
-      // Classes 22 and 23 are bad values and broken constraints (postgresql.org/docs/current/errcodes-appendix.html).
-      throw /^2[23]\w{3}$/.test(codeOf(error)) ? damaged(`the database refuses its rows (${codeOf(error)})`) : error;
+      throw isRefusedData(error) ? damaged(`the database refuses its rows (${codeOf(error)})`) : error;
     }
   });
+}
+
+/** Classes 22 and 23 are bad values and broken constraints (postgresql.org/docs/current/errcodes-appendix.html). */
+function isRefusedData(error: unknown): boolean {
+  return /^2[23]\w{3}$/.test(codeOf(error));
 }
 
 async function fill(
@@ -60,7 +64,12 @@ async function fill(
     },
   });
   await tables.finish();
-  await migrate(client);
+  await migrate(client).catch((error: unknown) => {
+    if (!isRefusedData(error)) throw error;
+    throw new StartupError(
+      `This Tapyard cannot migrate the archive's rows (${codeOf(error)}): restore it with the one that made it, ${manifest.version}.`,
+    );
+  });
   // Under its old id it would share jobs and messages with the farm that it came from, if that uses the same Redis.
   const { rowCount } = await client.query('UPDATE "Farm" SET id = $1, "sweptBy" = NULL', [newId('tapyard')]);
   if (rowCount !== 1) throw damaged('it holds no farm');

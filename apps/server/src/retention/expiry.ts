@@ -23,10 +23,10 @@ export async function deleteSessions(tx: Transaction, ids: string[]): Promise<nu
 }
 
 export async function deleteRun(tx: Transaction, runId: string, sessionIds: string[]): Promise<number> {
-  await tx.step.deleteMany({ where: { attempt: { runId } } });
-  await tx.attempt.deleteMany({ where: { runId } });
+  // First, so that its attempts have gone with it before their leases do.
+  const { count } = await tx.run.deleteMany({ where: { id: runId } });
   await deleteSessions(tx, sessionIds);
-  return (await tx.run.deleteMany({ where: { id: runId } })).count;
+  return count;
 }
 
 interface LooseRows {
