@@ -201,4 +201,12 @@ describe('on Android', () => {
     expect(await call('type_text', { text: 'ß', replace: false })).toMatch(/^Error unsupported: .*clipboard/);
     expect([phone.focus.text, phone.device.conditions.clipboard]).toEqual(['pä', 'mine']);
   });
+
+  it('undoes what the last session changed on a phone that is withdrawn from the farm', async () => {
+    await start('android', PERSONAL);
+    await call('network', { mode: 'offline' });
+    expect(phone.device.conditions.network).toBe('offline');
+    fleet.reconcile({ devices: [{ serial, id: 'phone', epoch }] });
+    await until(() => phone.device.conditions.network === 'normal');
+  });
 });

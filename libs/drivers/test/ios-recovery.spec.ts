@@ -53,6 +53,14 @@ spec('a full probe finds a wedged runner that a light one passes, and replaces i
   expect(iphone.phone.truth().runner).toBe('healthy');
 });
 
+spec("at an admin's word, a healthy runner is replaced and the phone is rebooted", async (rig) => {
+  const { iphone, device } = await started(rig);
+  await device.restartRunner();
+  expect(changes(iphone, 'runner_started')).toHaveLength(2);
+  await device.reboot();
+  await until(() => iphone.phone.log.ofType('fault').some(({ name }) => name === 'reboot'));
+});
+
 spec('a locked phone is unlocked only if it is dedicated and has no passcode', async (rig) => {
   const { iphone, device, driver } = await rig.plugIn({});
   iphone.phone.faults.lock();

@@ -50,6 +50,7 @@ async function client(...options) {
     expect(await json('list')).toEqual({ deviceList: [one, two] });
     expect(await json('info', `--udid=${two}`)).toMatchObject({ DeviceName: 'Two', TapyardVirtual: true });
     expect(await json('batterycheck', `--udid=${one}`)).toMatchObject({ BatteryCurrentCapacity: 87 });
+    expect(await json('batteryregistry', `--udid=${one}`)).toMatchObject({ Temperature: 2850 });
     expect(await json('devmode', 'get', `--udid=${one}`)).toEqual({ DeveloperModeEnabled: true });
     expect(await json('devmode', 'get', `--udid=${two}`)).toEqual({ DeveloperModeEnabled: false });
     const apps = await json('apps', `--udid=${one}`);

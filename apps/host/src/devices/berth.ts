@@ -167,6 +167,7 @@ export class Berth {
   reconcile({ id, epoch, leaseId, enrolment, isLeftAlone = false }: Welcome['devices'][number]): void {
     const { checkup, cable } = this;
     if (!checkup.health) return;
+    if (checkup.enrolment && !enrolment) return this.withdraw(epoch);
     const isNewlyEnrolled = !checkup.enrolment;
     const needsCheck = enrolment?.mode !== checkup.enrolment?.mode || checkup.isLeftAlone;
     if (!enrolment && !checkup.isWelcomed) this.services.sayNew(cable.device.facts.name, id);
@@ -192,6 +193,17 @@ export class Berth {
     // The lease itself outlives this process, so nothing is undone.
     this.lease?.end(new ToolError('not_connected', 'The host is shutting down.'));
     await this.detach();
+  }
+
+  /** It is no longer enrolled. What its last session changed is undone before the host lets go of it. */
+  private withdraw(epoch: number): void {
+    const { checkup } = this;
+    if (this.lease || !this.undoList.isEmpty) void this.release(epoch);
+    void this.turns.take(() => {
+      checkup.enrolment = undefined;
+      // It may have been enrolled again meanwhile.
+      return Promise.resolve(this.news.now());
+    });
   }
 
   private newCheckup(): Checkup {
