@@ -15,6 +15,9 @@ const ACCOUNTS = {
   impostor: { email: 'root@example.com', email_verified: false },
 };
 
+const SERVICES = ['DATABASE', 'REDIS', 'S3'].map((service) => process.env[`TAPYARD_TEST_${service}_URL`]);
+const withCopies = SERVICES.every(Boolean) ? test : test.skip;
+
 /** The server's computer, and a person's. */
 const [machine, laptop] = [new Shell(), new Shell()];
 const identityProvider = createServer();
@@ -147,19 +150,18 @@ describe('OIDC', () => {
     expect((await victim.open(`${url}/api/v1/sign-in/oidc?next=//other.example`)).text).toContain('bad_params');
   });
 
-  test('another copy finishes what this one started', async () => {
-    // Embedded, there is one copy.
+  withCopies('another copy finishes what this one started', async () => {
     const data = join(machine.folder, 'second');
-    const second = env.REDIS_URL && machine.start(['server', '--port', '0', '--data', data, '--public-url', url], env);
-    await second?.printed(/tapyard admin recover/);
-    const otherUrl = second ? readFileSync(join(data, 'server/local-url'), 'utf8') : url;
+    const second = machine.start(['server', '--port', '0', '--data', data, '--public-url', url], env);
+    await second.printed(/tapyard admin recover/);
+    const otherUrl = readFileSync(join(data, 'server/local-url'), 'utf8');
     const browser = new Browser();
     const callback = await browser.atProvider(`${url}/api/v1/sign-in/oidc`, 'impostor');
     // Behind one address, the copies would see one Host header and so one name for each cookie.
     const [port, otherPort] = [url, otherUrl].map((address) => new URL(address).port);
     browser.cookies.set(`tapyard-oidc-${otherPort}`, browser.cookies.get(`tapyard-oidc-${port}`));
     expect((await browser.open(callback.replace(url, otherUrl))).next).toBe(`${otherUrl}/`);
-    await second?.signalGroup();
+    await second.signalGroup();
   });
 
   test('`tapyard login` signs an invited user in through the browser', async () => {

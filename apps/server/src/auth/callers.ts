@@ -31,7 +31,7 @@ const handshakeSchema = z.object({ token: z.string().optional(), project: z.stri
 
 export function demand({ rights, projectId }: Principal, ...anyOf: Right[]): void {
   if (anyOf.some((right) => rights.includes(right))) return;
-  const isOutside = rights.every((right) => right === 'account') && !anyOf.includes('operate');
+  const isOutside = rights.every((right) => right === 'account');
   const where = projectId ? `the project ${JSON.stringify(projectId.slice(0, 100))}` : 'any project';
   const message = isOutside
     ? `You are not a member of ${where}. Ask an admin to add you.`
