@@ -63,8 +63,10 @@ export class Engine {
     options?: PlayOptions,
   ): Promise<ScriptOutcome> {
     this.phone.gate.beginReplay(call);
-    const tell = (step: StepResult): void =>
-      onStep({ ...step, title: this.redact(step.title), message: this.redact(step.message) });
+    const tell = ({ status, picture, title, message, ...rest }: StepResult): void => {
+      const words = { title: this.redact(title), message: this.redact(message) };
+      onStep({ ...this.phone.secrets.redactData(rest), ...words, status, picture });
+    };
     const outcome = await replay(this.phone, script, this.filtered(call), tell, options);
     return outcome.reason === undefined ? outcome : { ...outcome, reason: this.redact(outcome.reason) };
   }
