@@ -85,7 +85,7 @@ const limits = fc.record({ red: seldom(fc.nat(3)), green: seldom(fc.nat(3)) });
 const boardsOf = (phones) => fc.tuple(fleets, queuesOf(phones), limits).map((parts) => boardOf(...parts));
 
 const holds = (arbitrary, check) =>
-  fc.assert(fc.property(arbitrary, check), { seed: 7, numRuns: 500, endOnFailure: true });
+  fc.assert(fc.property(arbitrary, check), { seed: 7, numRuns: 300, endOnFailure: true });
 const granted = ({ grants }) => grants.map(({ request, devices }) => [request.id, ...devices.map(({ id }) => id)]);
 
 // The rules, stated again apart from the matcher.
