@@ -7,7 +7,7 @@ export type Pool = readonly number[];
 
 const NONE: Pool = [];
 const MOST_KEPT_INDEXES = 500_000;
-const INDEXES_PER_ENTRY = 200;
+const INDEXES_PER_ENTRY = 250;
 
 /** Tries each kind of request against the devices once. It holds as long as `factsOf` each device does. */
 export class Pools {

@@ -6,6 +6,7 @@ import { Database, storable, type Transaction } from '../../infrastructure/datab
 import { Log } from '../../infrastructure/log.js';
 import { grantOf, HELD_LEASE, type HeldLease, SessionStore } from '../session-store.js';
 import { Granter } from './granter.js';
+import { Leftovers } from './leftovers.js';
 import { Scheduler } from './scheduler.js';
 
 const CLEAN_UP_TIMEOUT_MS = 120_000;
@@ -35,6 +36,7 @@ export class Releases {
     private readonly store: SessionStore,
     private readonly scheduler: Scheduler,
     private readonly granter: Granter,
+    private readonly leftovers: Leftovers,
     private readonly log: Log,
   ) {}
 
@@ -76,6 +78,7 @@ export class Releases {
     for (const session of sessions) {
       this.log.info('A session is over', { sessionId: session.id, runId: session.runId, reason });
       this.store.announce(session);
+      this.leftovers.add(session.id);
     }
     // A request that waited may have kept free devices, or room under its project's limit, from others.
     const holders = new Set(leases.map(({ sessionId }) => sessionId));
