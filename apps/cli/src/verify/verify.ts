@@ -1,6 +1,6 @@
 import { accessSync, constants } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { replaceFile } from '#lifecycle';
 import { connect, type FarmOptions } from '../farm/credentials.js';
 import { type PhoneChoice, phonesOf, requestFor } from '../farm/leasing.js';
 import { waitForPhone } from '../farm/shell-session.js';
@@ -39,7 +39,7 @@ export async function verify(options: VerifyOptions): Promise<void> {
 
   print('');
   printTable([TIMING_HEADING, ...timingRows(phone.timings)]);
-  for (const device of session.devices) await writeFileAtomic(file, reportOf(device, results, phone.timings));
+  for (const device of session.devices) await replaceFile(file, reportOf(device, results, phone.timings));
   const failed = results.filter(({ outcome }) => outcome === 'failed').length;
   print(
     `\n${failed === 0 ? 'No check failed' : `${failed} of ${results.length} checks failed`}. The report is ${file}`,
