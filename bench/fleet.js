@@ -11,7 +11,10 @@ import { memory } from './fleet/memory.js';
 import { scale } from './fleet/scale.js';
 
 const BENCHES = { idle, scale, memory };
-const { values, positionals } = parseArgs({ options: { size: { type: 'string', default: '1' } }, allowPositionals: true });
+const { values, positionals } = parseArgs({
+  options: { size: { type: 'string', default: '1' } },
+  allowPositionals: true,
+});
 
 for (const name of positionals.length > 0 ? positionals : Object.keys(BENCHES)) {
   if (!Object.hasOwn(BENCHES, name)) throw new Error(`Choose among ${Object.keys(BENCHES).join(', ')}.`);

@@ -41,7 +41,9 @@ export async function startFarm() {
     /** `cleanUp` is given a phone's id, and resolves when it is clean. */
     async addPhones(phones, cleanUp = () => {}) {
       for (let first = 0; first < phones.length; first += PHONES_PER_HOST) {
-        const own = phones.slice(first, first + PHONES_PER_HOST).map(({ id, platform = 'ios', model, osVersion }) => phone(id, { platform, model, osVersion }));
+        const own = phones
+          .slice(first, first + PHONES_PER_HOST)
+          .map(({ id, platform = 'ios', model, osVersion }) => phone(id, { platform, model, osVersion }));
         const host = await ScriptedHost.join(server, `host-${first}`, own);
         host.onRelease = async ({ serial }) => {
           await cleanUp(own.find((device) => device.serial === serial).name);
@@ -49,14 +51,15 @@ export async function startFarm() {
         };
       }
       for (const { id, tags = [] } of phones) {
- if (tags.length > 0) await ask('POST', `devices/${id}/tags`, { add: tags });
- }
+        if (tags.length > 0) await ask('POST', `devices/${id}/tags`, { add: tags });
+      }
     },
     /** Answers a token that may lease its phones. */
     async addProject(id, quota) {
       await ask('POST', 'projects', { id });
       await ask('PATCH', `quotas/${id}`, quota);
-      return (await ask('POST', 'tokens', { name: 'bench', kind: 'ci' }, server.token, { 'tapyard-project': id })).token;
+      return (await ask('POST', 'tokens', { name: 'bench', kind: 'ci' }, server.token, { 'tapyard-project': id }))
+        .token;
     },
     async measure({ collect = false } = {}) {
       server.child.send({ collect });

@@ -25,13 +25,26 @@ function phonesOf(count) {
 
 /** Each selector describes some phone, so none is refused. One request in fifty is for a pair. */
 function requestsFor(phones, count) {
-  const selector = fc.tuple(fc.constantFrom(...phones), fc.nat(6)).map(([{ id, platform, model, osVersion, tags }, way]) => {
-    const os = `${osVersion}+`;
-    return [{}, { platform }, { id }, { platform, os }, { model }, { tags }, { model: `${model.slice(0, 6)}*`, os, tags }][way];
-  });
+  const selector = fc
+    .tuple(fc.constantFrom(...phones), fc.nat(6))
+    .map(([{ id, platform, model, osVersion, tags }, way]) => {
+      const os = `${osVersion}+`;
+      return [
+        {},
+        { platform },
+        { id },
+        { platform, os },
+        { model },
+        { tags },
+        { model: `${model.slice(0, 6)}*`, os, tags },
+      ][way];
+    });
   const pair = fc.constant([{ platform: 'ios' }, { platform: 'android' }]);
   const devices = fc.oneof({ arbitrary: fc.tuple(selector), weight: 49 }, pair);
-  return sample(fc.record({ devices, priority: fc.constantFrom(-1, 0, 0, 0, 1), project: fc.nat(PROJECTS - 1) }), count);
+  return sample(
+    fc.record({ devices, priority: fc.constantFrom(-1, 0, 0, 0, 1), project: fc.nat(PROJECTS - 1) }),
+    count,
+  );
 }
 
 /** From a host's word that a phone is clean, to the answer in the hands of the caller who gets it. */
@@ -40,7 +53,8 @@ export async function scale(farm, sized) {
   const freedAt = new Map();
   await farm.addPhones(phones, (id) => void freedAt.set(id, performance.now()));
   const tokens = [];
-  for (let number = 0; number < PROJECTS; number++) tokens.push(await farm.addProject(`team-${number}`, { maxPriority: 1 }));
+  for (let number = 0; number < PROJECTS; number++)
+    tokens.push(await farm.addProject(`team-${number}`, { maxPriority: 1 }));
 
   const holders = [];
   await inParallel(50, phones, async ({ id }) => {
@@ -56,7 +70,8 @@ export async function scale(farm, sized) {
   let isOver = false;
   async function waitFor(asked, token) {
     let session = asked;
-    while (session.state === 'queued') session = await farm.ask('GET', `sessions/${asked.id}?wait=300`, undefined, token);
+    while (session.state === 'queued')
+      session = await farm.ask('GET', `sessions/${asked.id}?wait=300`, undefined, token);
     grantMs.push(performance.now() - Math.max(...session.devices.map(({ id }) => freedAt.get(id))));
     holders.push({ ...session, token });
   }

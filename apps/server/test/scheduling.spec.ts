@@ -43,7 +43,11 @@ test('a phone is chosen by OS range, model and tags, over REST, MCP and the comm
     ['other', '17.5', 'iPad13,1'],
     ['right', '17.5', 'iPhone15,3'],
   ];
-  await ScriptedHost.join(server, 'rack', facts.map(([name, osVersion, model]) => phone(name, { osVersion, model })));
+  await ScriptedHost.join(
+    server,
+    'rack',
+    facts.map(([name, osVersion, model]) => phone(name, { osVersion, model })),
+  );
   for (const id of ['old', 'other', 'right']) await server.ok('POST', `devices/${id}/tags`, { add: ['sim'] });
   const selector = { os: '17+', model: 'iphone15*', tags: ['sim'] };
   const caller = await newProject('choosy');
@@ -53,7 +57,11 @@ test('a phone is chosen by OS range, model and tags, over REST, MCP and the comm
   await caller.end(session);
 
   const startSession = async (args) => {
-    const headers = { authorization: `Bearer ${caller.token}`, accept: 'application/json, text/event-stream', 'content-type': 'application/json' };
+    const headers = {
+      authorization: `Bearer ${caller.token}`,
+      accept: 'application/json, text/event-stream',
+      'content-type': 'application/json',
+    };
     const call = { jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name: 'start_session', arguments: args } };
     return (await fetch(`${server.url}/mcp`, { method: 'POST', headers, body: JSON.stringify(call) })).text();
   };
@@ -74,7 +82,10 @@ test('a priority comes first, then projects take turns, and a waiting request ca
   const [busy, quiet] = [await newProject('busy'), await newProject('quiet')];
   const wanted = { id: 'scarce' };
   const refused = await busy.request('POST', 'sessions', { device: wanted, priority: 1 });
-  expect([refused.status, refused.body.error.message]).toEqual([403, expect.stringMatching(/at most 0.*quotas set busy/)]);
+  expect([refused.status, refused.body.error.message]).toEqual([
+    403,
+    expect.stringMatching(/at most 0.*quotas set busy/),
+  ]);
   expect((await busy.request('PATCH', 'quotas/busy', { maxPriority: 1 })).status).toBe(403);
   await server.ok('PATCH', 'quotas/busy', { maxPriority: 1 });
 
@@ -92,7 +103,11 @@ test('a priority comes first, then projects take turns, and a waiting request ca
     ],
   });
 
-  for (const [caller, next] of [[busy, urgent], [quiet, late], [busy, early]]) {
+  for (const [caller, next] of [
+    [busy, urgent],
+    [quiet, late],
+    [busy, early],
+  ]) {
     await holder[0].end(holder[1]);
     expect((await caller.granted(next)).state).toBe('active');
     holder = [caller, next];
@@ -104,7 +119,9 @@ test('a project holds no more than its limit, and alone gets the phones reserved
   await ScriptedHost.join(server, 'pixels', pixels);
   const [small, others] = [await newProject('small'), await newProject('others')];
   const android = { platform: 'android' };
-  expect(await tapyard(server.token, 'quotas', 'set', 'small', '--limit', '1', '--reserve', 'kept')).toMatch(/small +0 +0 +1 +0 +kept/);
+  expect(await tapyard(server.token, 'quotas', 'set', 'small', '--limit', '1', '--reserve', 'kept')).toMatch(
+    /small +0 +0 +1 +0 +kept/,
+  );
   const reserving = async (reserved) => (await server.request('PATCH', 'quotas/others', { body: { reserved } })).status;
   expect([await reserving(['kept']), await reserving(['unknown'])]).toEqual([409, 404]);
 
@@ -134,11 +151,18 @@ test("a project's viewers read a session, its admins end it, and only its owner 
     admin: await callerIn('open', 'admin', ['view', 'use', 'admin']),
   };
   const { id } = await owner.lease({ id: 'watched' });
-  const routes = [['GET', ''], ['GET', '/log'], ['POST', '/tools/look', {}], ['POST', '/extend', {}], ['DELETE', '']];
+  const routes = [
+    ['GET', ''],
+    ['GET', '/log'],
+    ['POST', '/tools/look', {}],
+    ['POST', '/extend', {}],
+    ['DELETE', ''],
+  ];
   const outcomes = {};
   for (const [who, caller] of Object.entries(callers)) {
     outcomes[who] = [sessionPageSchema.parse(await caller.ok('GET', 'sessions')).items.length];
-    for (const [method, path, body] of routes) outcomes[who].push((await caller.request(method, `sessions/${id}${path}`, body)).status);
+    for (const [method, path, body] of routes)
+      outcomes[who].push((await caller.request(method, `sessions/${id}${path}`, body)).status);
   }
   expect(outcomes).toEqual({
     viewer: [1, 200, 200, 403, 403, 403],
@@ -150,7 +174,10 @@ test("a project's viewers read a session, its admins end it, and only its owner 
   const later = await owner.end(await owner.lease({ id: 'watched' }));
   const page = await callers.viewer.ok('GET', 'sessions?state=over&limit=1');
   const rest = await callers.viewer.ok('GET', `sessions?state=over&after=${page.next}`);
-  expect([...page.items, ...rest.items]).toMatchObject([{ id: later.id }, { id, reason: expect.stringMatching(/^It was ended by the admin /) }]);
+  expect([...page.items, ...rest.items]).toMatchObject([
+    { id: later.id },
+    { id, reason: expect.stringMatching(/^It was ended by the admin /) },
+  ]);
   expect((await callers.colleague.ok('GET', 'sessions?state=over&mine=true')).items).toEqual([]);
 });
 
@@ -163,7 +190,8 @@ test('only its owner sees a session that has, had or wants a personal phone', as
 
   for (const list of ['sessions', 'queue']) expect((await colleague.ok('GET', list)).items).toEqual([]);
   for (const { id } of [queued, active]) {
-    for (const method of ['GET', 'DELETE']) expect((await colleague.request(method, `sessions/${id}`)).status).toBe(404);
+    for (const method of ['GET', 'DELETE'])
+      expect((await colleague.request(method, `sessions/${id}`)).status).toBe(404);
     await server.end({ id });
   }
   await server.ok('POST', 'devices/own/enrol', { mode: 'dedicated' });
@@ -180,7 +208,9 @@ test('use over time adds up the leases, and tells those that left a phone unwell
   const second = await caller.end(held);
   await until(async () => (await server.device('counted')).state === 'unhealthy');
 
-  const periods = (await caller.ok('GET', 'usage?period=minute&periods=30')).items.map((item) => usageSchema.parse(item));
+  const periods = (await caller.ok('GET', 'usage?period=minute&periods=30')).items.map((item) =>
+    usageSchema.parse(item),
+  );
   const total = (key) => periods.reduce((sum, period) => sum + period[key], 0);
   const seconds = ({ startedAt, endedAt }) => (Date.parse(endedAt) - Date.parse(startedAt)) / 1000;
   expect([periods.length, total('leases'), total('unclean')]).toEqual([30, 2, 1]);
