@@ -10,6 +10,7 @@ import { ToolCalls } from './calls/tool-calls.js';
 import { Activity } from './scheduling/activity.js';
 import { BoardReader } from './scheduling/board-reader.js';
 import { Granter } from './scheduling/granter.js';
+import { Leftovers } from './scheduling/leftovers.js';
 import { Releases } from './scheduling/releases.js';
 import { Scheduler } from './scheduling/scheduler.js';
 import { Sweeper } from './scheduling/sweeper.js';
@@ -24,7 +25,7 @@ import { UsageReader } from './sharing/usage-reader.js';
 import { WaitingRoom } from './waiting-room.js';
 
 const shared = [SessionsService, SessionStore, Scheduler, Releases, ToolCalls, CallLog];
-const scheduling = [BoardReader, Granter, WaitingRoom, SessionLists, SessionPresenter, Quotas, UsageReader];
+const scheduling = [BoardReader, Granter, Leftovers, WaitingRoom, SessionLists, SessionPresenter, Quotas, UsageReader];
 
 @Module({
   imports: [AuthModule, FleetModule, UploadsModule],

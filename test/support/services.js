@@ -5,10 +5,10 @@ import pg from 'pg';
  * The settings of a farm of its own on the real services that TAPYARD_TEST_* name (see .ci/services.sh).
  * Empty when they are unset, which makes the farm embedded.
  */
-export async function freshServices(): Promise<Record<string, string>> {
+export async function freshServices() {
   const { TAPYARD_TEST_DATABASE_URL: postgres, TAPYARD_TEST_REDIS_URL: redis, TAPYARD_TEST_S3_URL: s3 } = process.env;
   const name = `tapyard${randomBytes(8).toString('hex')}`;
-  const named = (server: string) => Object.assign(new URL(server), { pathname: name }).href;
+  const named = (server) => Object.assign(new URL(server), { pathname: name }).href;
   if (postgres) {
     const client = new pg.Client(postgres);
     await client.connect();
