@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Platform } from './device.js';
 import { fields, nameSchema } from './fields.js';
 import { LIMITS } from './limits.js';
-import { conditionSchema, conditionShape, NAME_ONE_ELEMENT, namesOneElement } from './target.js';
+import { conditionShape, NAME_ONE_ELEMENT, namesOneElement } from './target.js';
 import { openApp } from './tools/apps.js';
 
 export const expectationSchema = fields({
@@ -14,19 +14,61 @@ export const expectationSchema = fields({
   .refine((expectation) => !expectation.gone || expectation.value === undefined, 'what is gone has no value');
 export type Expectation = z.infer<typeof expectationSchema>;
 
-/** A step of the one script model that every file format is read into. */
-export const stepSchema = fields({
+export const variablesSchema = z
+  .record(nameSchema, z.string().max(LIMITS.typedCharacters))
+  .refine((variables) => Object.keys(variables).length <= 1000, 'give at most 1000 variables');
+
+/** A step runs if all of these hold. Its texts may hold variables, so each is checked once those are filled in. */
+const gateSchema = z.record(z.string(), z.unknown());
+export type Gate = z.infer<typeof gateSchema>;
+
+const countSchema = z.union([z.int().min(0), z.string()]);
+
+const plainStepSchema = fields({
+  /** A tool, a command of a Maestro flow, or a word of the script itself such as `sequence`. */
   tool: z.string(),
   args: z.record(z.string(), z.unknown()),
   expect: expectationSchema.optional(),
-  if: conditionSchema.optional(),
+  if: gateSchema.optional(),
+  skipIf: gateSchema.optional(),
   optional: z.boolean().optional(),
   /** The step's text is kept out of answers, reports and logs. */
   secure: z.boolean().optional(),
+  repeat: fields({ times: countSchema.optional(), while: gateSchema.optional() }).optional(),
+  /** `backoff` is the first pause in seconds, which doubles. */
+  retries: fields({ count: countSchema, backoff: z.number().min(0).max(30) }).optional(),
+  /** Set for the length of this step. */
+  variables: variablesSchema.optional(),
+  /** Its share among the choices of a `choose_one`. */
+  weight: z.number().positive().max(1e9).optional(),
+  /** Its title in reports. */
+  label: z.string().max(LIMITS.targetCharacters).optional(),
   /** Where the step stands in its file. */
   line: z.int().min(1).optional(),
 });
-export type Step = z.infer<typeof stepSchema>;
+
+/** A step of the one script model that every file format is read into. */
+export interface Step extends z.infer<typeof plainStepSchema> {
+  /** Of a `sequence` or a `choose_one`. */
+  steps?: Step[];
+}
+export const stepSchema: z.ZodType<Step, Step> = plainStepSchema
+  .extend({ steps: z.lazy(() => stepsSchema).optional() })
+  .meta({ id: 'Step' });
+const stepsSchema = z.array(stepSchema).max(LIMITS.stepsPerScript);
+
+/** What one file gives to be played. */
+const partSchema = fields({
+  /** What `${…}` is: plain text (version 1), a variable (version 2), or JavaScript in a flow of Maestro's commands. */
+  dialect: z.enum(['plain', 'variables', 'maestro']).default('plain'),
+  /** In a script these are defaults. In a flow they win over what is given, as in Maestro. */
+  variables: variablesSchema.optional(),
+  steps: stepsSchema,
+  /** Played after the steps, even if one failed. */
+  cleanup: stepsSchema.optional(),
+});
+export type Part = z.infer<typeof partSchema>;
+export type Dialect = Part['dialect'];
 
 /** A script is shared with its secure text left out, and must not take a phone before that is filled in. */
 export function whyUnfilled({ secure, args }: Step): string | undefined {
@@ -49,7 +91,14 @@ export const scriptSchema = fields({
   tags: z.array(nameSchema).max(100).default([]),
   app: appSchema.optional(),
   fresh: z.boolean().default(true),
-  steps: z.array(stepSchema).min(1).max(LIMITS.stepsPerScript),
+  ...partSchema.shape,
+  steps: stepsSchema.min(1),
+  /** The files that it includes, each once, by the name that an `include` gives. */
+  parts: z.record(z.string().max(4096), partSchema).optional(),
+  /** The JavaScript files that a flow runs. */
+  sources: z.record(z.string().max(4096), z.string()).optional(),
+  /** Variables from where a flow was read, which any other of the same name replaces. */
+  environment: variablesSchema.optional(),
 });
 export type Script = z.infer<typeof scriptSchema>;
 
@@ -63,16 +112,12 @@ export function onlyPlatformOf({ app }: Pick<Script, 'app'>): Platform | undefin
   return app.ios ? 'ios' : 'android';
 }
 
-export const variablesSchema = z
-  .record(nameSchema, z.string().max(LIMITS.typedCharacters))
-  .refine((variables) => Object.keys(variables).length <= 1000, 'give at most 1000 variables');
-
 /** How one attempt plays its script. */
 export const playOptionsSchema = fields({
   variables: variablesSchema.optional(),
   /** Variables whose values are kept out of answers, reports and logs. */
   secrets: variablesSchema.optional(),
-  /** The same seed makes the same choices and the same random texts. Without one, each attempt differs. */
+  /** The same seed makes the same choices in each `choose_one`. Without one, each attempt differs. */
   seed: z.uint32().optional(),
   /** These two apply to every launch that does not name its own. */
   language: openApp.input.shape.language,
@@ -98,6 +143,8 @@ export const stepResultSchema = z.object({
   durationMs: z.number(),
   /** How many characters it typed. */
   typed: z.int().optional(),
+  /** The app's last log lines, on a step that failed. */
+  log: z.array(z.string().max(1000)).max(100).optional(),
   /** It passed, though the screen was not the one that it expected. */
   drift: z.boolean().optional(),
   /** The name of the artifact that shows the screen after this step. */

@@ -97,6 +97,26 @@ export interface Alert {
   bySystem: boolean;
 }
 
+/** A node of the tree that is on the screen, before any folding. Maestro's selectors are written against these. */
+export interface View {
+  /** What it shows or holds, its hint, and its words for a screen reader, as far as it has them. */
+  texts: string[];
+  ids: string[];
+  /** WDA's name for a node that shows no id. It is its label, which may be its id as well. */
+  possibleId?: string;
+  frame: Rect;
+  /** Its frame's size in the phone's own unit: pixels on Android. */
+  nativeSize: Size;
+  enabled: boolean;
+  selected: boolean;
+  checked: boolean;
+  focused: boolean;
+  clickable: boolean;
+  children: View[];
+  /** The element that a touch on it is for: its own, the one it is folded into, or the one at its middle. */
+  element(): Element;
+}
+
 export interface Screen {
   app: { id?: string; name?: string };
   /** Other apps that have something on the screen: the other half of a split screen, a floating window, a toast. */
@@ -107,6 +127,10 @@ export interface Screen {
   elements: Element[];
   /** Containers and pictures that have an id and nothing to say. They are not listed, but `{id}` finds them. */
   regions: Element[];
+  /** The top of the tree. Absent when only a part of the screen may be seen. */
+  views?(): View[];
+  /** Android's pixels per point. An iPhone's own unit is the point. */
+  nativeScale?: number;
   /** From back to front. Only the last takes touches. */
   pages: Page[];
   scrollers: Scroller[];

@@ -9,8 +9,9 @@ import { findLayers, pageOf } from './layout/layers.js';
 import { Obstacles } from './layout/obstacles.js';
 import { measureScrollers } from './layout/scrollers.js';
 import { viewOf, type Scene } from './layout/sight.js';
+import { viewsOf } from './layout/views.js';
 import { wordingOf } from './layout/wording.js';
-import type { Element, Screen, ScreenFacts, Scroller } from './model.js';
+import type { Element, Screen, ScreenFacts, Scroller, View } from './model.js';
 import { isField, isInput } from './roles.js';
 import { readAndroid } from './source/android.js';
 import { readIos } from './source/ios.js';
@@ -30,6 +31,8 @@ export function readScreen(source: string, facts: ScreenFacts = {}): Screen {
   linkCompanions(made);
 
   let madeRegions: Element[] | undefined;
+  let views: View[] | undefined;
+  const nativeScale = raw.tag === 'hierarchy' ? (facts.scale ?? 1) : undefined;
   const screen: Screen = {
     app: tree.app,
     otherApps: tree.otherApps,
@@ -39,6 +42,8 @@ export function readScreen(source: string, facts: ScreenFacts = {}): Screen {
     get regions() {
       return (madeRegions ??= regions.map((draft) => toElement(draft, scene, scrollers)));
     },
+    views: () => (views ??= viewsOf(boxes[0], made, (draft) => toElement(draft, scene, scrollers), nativeScale)),
+    nativeScale,
     scrollers: [...scrollers.values()],
     locked: tree.locked,
     needsPerson: tree.needsPerson,

@@ -1,46 +1,125 @@
+// What can be known of a script before it takes a phone. The server trusts none of what a reader did.
 import {
-  checkArguments,
-  deadlineMs,
-  describeIssues,
+  countGiven,
+  describeIssue,
+  type Dialect,
+  flowText,
+  type Part,
   type PlayOptions,
   type Script,
   type Step,
   ToolError,
-  toolNamed,
   whyUnfilled,
 } from '#contract';
+import { missingVariable } from './interpreter/variables.js';
+import { quoted } from './readers/document.js';
+import { accountFieldOf, expressionsIn } from './templates.js';
+import { certainIssues, checkStepArguments, gateSchemaOf } from './words.js';
+import { Flaw, leastSteps } from './weighing.js';
 
-const OPENING_ALLOWANCE_MS = 90_000;
-const EXPECTATION_ALLOWANCE_SECONDS = 10;
-
-function allowanceMs(step: Step): number {
-  const tool = toolNamed(step.tool);
-  if (tool.name === 'run' || tool.name === 'tools')
-    throw new ToolError('bad_params', `${tool.name} cannot be a step of a script.`);
-  const checked = checkArguments(tool, step.args);
-  if (!checked.success) throw new ToolError('bad_params', describeIssues(checked.error));
-  const unfilled = whyUnfilled(step);
-  if (unfilled) throw new ToolError('bad_params', unfilled);
-  const expectingSeconds = step.expect ? (step.expect.timeout ?? 0) + EXPECTATION_ALLOWANCE_SECONDS : 0;
-  return deadlineMs(tool, checked.data) + expectingSeconds * 1000;
+interface Placed {
+  step: Step;
+  dialect: Dialect;
+  file?: string;
 }
 
-/** Why a submitted script could never run with these options, as `file:line: message`. Nothing when it can. */
-export function checkScript(script: Script, options: PlayOptions = {}): string | undefined {
-  const file = script.file ?? script.name;
-  if (options.resumeFrom) return `${file}: There is no checkpoint ${JSON.stringify(options.resumeFrom)}.`;
-  for (const step of script.steps) {
+function everyStep(script: Script): Placed[] {
+  const flat = (steps: Step[] = []): Step[] => steps.flatMap((step) => [step, ...flat(step.steps)]);
+  const parts: [string | undefined, Part][] = [[undefined, script], ...Object.entries(script.parts ?? {})];
+  return parts.flatMap(([file, { dialect, steps, cleanup }]) =>
+    [...flat(steps), ...flat(cleanup)].map((step) => ({ step, dialect, file })),
+  );
+}
+
+/** Whether a loop has neither a count nor a condition that could ever change. */
+function isEndless({ step: { repeat }, dialect }: Placed): boolean {
+  if (!repeat || repeat.times !== undefined) return false;
+  const gate = repeat.while ?? {};
+  const onScreen = dialect === 'maestro' ? ['visible', 'notVisible'] : ['text', 'id', 'label'];
+  const isAlwaysTrue = /^(\$\{\s*)?true(\s*\})?$/.test(flowText.safeParse(gate.true).data ?? 'true');
+  return isAlwaysTrue && countGiven(gate, onScreen) === 0;
+}
+
+/** @throws ToolError */
+function whyUnplayable({ step, dialect }: Placed, { sources = {} }: Script): string | undefined {
+  const gates = [step.if, step.skipIf, step.repeat?.while].filter((gate) => gate !== undefined);
+  const [issue] = [
+    ...certainIssues(checkStepArguments(step, dialect).error, step.args, dialect),
+    ...gates.flatMap((gate) => certainIssues(gateSchemaOf(dialect).safeParse(gate).error, gate, dialect)),
+  ];
+  if (issue) return describeIssue(issue);
+  if (isEndless({ step, dialect })) return 'This loop would never end. Give times, or a while that can change.';
+  const isBlock = step.tool === 'sequence' || step.tool === 'choose_one';
+  if (isBlock !== (step.steps !== undefined)) return 'A sequence or a choose_one has steps, and no other step has.';
+  if (step.tool === 'runScript' && !Object.hasOwn(sources, String(step.args.file))) {
+    return `The script does not carry ${quoted(step.args.file)}.`;
+  }
+  return whyUnfilled(step);
+}
+
+/** The first thing that keeps a script from running, whatever it is given. */
+export function flawOf(script: Script): Flaw | undefined {
+  if (script.steps.length === 0) return new Flaw('A flow needs at least one command.');
+  for (const placed of everyStep(script)) {
     try {
-      allowanceMs(step);
+      const why = whyUnplayable(placed, script);
+      if (why) return new Flaw(why, placed.step, placed.file);
     } catch (error) {
       if (!(error instanceof ToolError)) throw error;
-      return `${file}:${step.line ?? 1}: ${error.message}`;
+      return new Flaw(error.message, placed.step, placed.file);
     }
+  }
+  try {
+    leastSteps(script);
+    return undefined;
+  } catch (error) {
+    if (error instanceof Flaw) return error;
+    throw error;
+  }
+}
+
+/** In a flow a name without a value is `undefined`, which only an app's id can never mean. */
+function variablesNeededBy({ step, dialect }: Placed): string[] {
+  if (dialect === 'maestro') return expressionsIn(step.args.appId, dialect).filter((it) => /^[a-z_]\w*$/i.test(it));
+  const args = accountFieldOf(step) ? step.args.target : step.tool !== 'include' && step.args;
+  return expressionsIn([args, step.expect, step.if, step.skipIf, step.repeat, step.retries, step.variables], dialect);
+}
+
+function missingVariableOf(script: Script, { variables, secrets }: PlayOptions): Flaw | undefined {
+  const placed = everyStep(script);
+  const parts = [script, ...Object.values(script.parts ?? {})];
+  const givers = [
+    variables,
+    secrets,
+    script.environment,
+    ...[...parts, ...placed.map(({ step }) => step)].map((it) => it.variables),
+  ];
+  const known = new Set([
+    ...givers.flatMap((given) => Object.keys(given ?? {})),
+    ...placed.flatMap(({ step }) => (step.tool === 'capture' ? String(step.args.as) : [])),
+  ]);
+  const inHeader = script.dialect === 'variables' ? expressionsIn(script.app, script.dialect) : [];
+  const missingThere = inHeader.find((name) => !known.has(name));
+  if (missingThere !== undefined) return new Flaw(missingVariable(missingThere));
+  for (const one of placed) {
+    const missing = variablesNeededBy(one).find((name) => !known.has(name));
+    if (missing !== undefined) return new Flaw(missingVariable(missing), one.step, one.file);
   }
   return undefined;
 }
 
-/** How long an attempt of a checked script may take. */
-export function scriptDeadlineMs({ steps }: Script): number {
-  return Math.ceil(steps.reduce((sum, step) => sum + allowanceMs(step), OPENING_ALLOWANCE_MS));
+/** Where among a script's own steps the checkpoint of this name stands, or -1. */
+export function indexOfCheckpoint({ steps }: Script, name: string): number {
+  return steps.findIndex(({ tool, args }) => tool === 'checkpoint' && args.name === name);
+}
+
+/** Why a submitted script could never run with these options, as `file:line: message`. Nothing when it can. */
+export function checkScript(script: Script, options: PlayOptions = {}): string | undefined {
+  const { resumeFrom } = options;
+  const isLost = resumeFrom !== undefined && indexOfCheckpoint(script, resumeFrom) < 0;
+  const flaw =
+    flawOf(script) ??
+    missingVariableOf(script, options) ??
+    (isLost ? new Flaw(`There is no checkpoint ${quoted(resumeFrom)} outside its blocks and includes.`) : undefined);
+  return flaw && `${flaw.file ?? script.file ?? script.name}:${flaw.line}: ${flaw.message}`;
 }

@@ -23,10 +23,13 @@ describe('a script', () => {
   ])('is read from JSON, %s', (_, text) => {
     expect(read('flows/sign-up.json', text)).toEqual({
       problems: [],
+      tags: [],
       script: {
         name: 'sign-up',
         file: 'flows/sign-up.json',
         app: 'com.example.app',
+        tags: [],
+        dialect: 'plain',
         fresh: true,
         steps: [
           { tool: 'tap', args: { target: { id: 'go', index: 1 } }, expect: { text: 'Hi' }, line: 5 },
@@ -77,7 +80,7 @@ describe('a mistake is named with its line', () => {
     ['a.json', '{"steps": [\n{“tool”: "back"}]}', 2, 'straight double quotes'],
     ['a.json', '{"steps": [{"tool": "back",\n"tool": "apps"}]}', 2, '"tool" is given twice, first on line 1'],
     ['a.json', '{"steps": [{"tool": "back",\n"__proto__": {}}]}', 2, 'Unknown key "__proto__"'],
-    ['a.json', '{"steps": [{"tool": "back"}],\n"version": 2}', 2, 'version 2, a route, is not supported yet'],
+    ['a.json', '{"steps": [{"tool": "back"}],\n"version": 3}', 2, 'version: Invalid option'],
     ['a.json', '{"steps": [{"tool": "back"}],\n"frsh": true}', 2, 'Did you mean "fresh"?'],
     ['a.json', '{"steps": []}', 1, 'at least one step'],
     ['a.json', '[]', 1, 'under "steps"'],
@@ -87,14 +90,14 @@ describe('a mistake is named with its line', () => {
     ['a.json', Buffer.from('\uFEFF{}', 'utf16le'), 1, 'Save it as UTF-8'],
     ['a.yaml', 'steps:\n\t- tool: back', 2, 'Indent with spaces'],
     ['a.yaml', 'steps:\n  - tool: back\n    tool: apps', 3, 'given twice'],
-    ['a.yaml', 'steps:\n  - tool: back\n---\nsteps: []', 4, 'second YAML document'],
-    ['a.yaml', 'appId: x\n---\n- launchApp', 1, 'Maestro flow'],
+    ['a.yaml', 'steps:\n  - tool: back\n---\nsteps: []', 4, 'Another YAML document'],
+    ['a.yaml', 'appId: x\n', 1, 'Maestro flow'],
     ['a.yaml', 'name: x\napp_bundle_id: y', 2, 'scenario'],
     ['a.yaml', `a0: &a0 x\n${laughs}`, 7, 'repeat too much'],
     ['a.yaml', 'steps: &s [*s]', 1, 'nested'],
     ['a.yaml', '['.repeat(20_000), 1, 'nested'],
   ])('in file %#', (file, text, line, message) => {
-    expect(read(file, text)).toEqual({ problems: [{ line, message: expect.stringContaining(message) }] });
+    expect(read(file, text).problems).toEqual([{ line, message: expect.stringContaining(message) }]);
   });
 
   test.each([
@@ -112,7 +115,7 @@ describe('a mistake is named with its line', () => {
     ['tool: type_text\n    text: !secret pw', 3, 'in quotes'],
     ['tool: type_text\n    text:', 3, 'text: expected string'],
   ])('in the step %j', (step, line, message) => {
-    expect(yamlStep(step)).toEqual({ problems: [{ line, message: expect.stringContaining(message) }] });
+    expect(yamlStep(step).problems).toEqual([{ line, message: expect.stringContaining(message) }]);
   });
 
   test('and does not hide the next', () => {

@@ -1,11 +1,53 @@
-import { describeProblems, readScriptFiles } from '../replay/script-files.js';
+import {
+  accountsIn,
+  type Document,
+  isFolderConfig,
+  isPolicy,
+  isRecord,
+  type Problem,
+  readAccounts,
+  readFile,
+  readScript,
+  scriptJsonSchema,
+  toFolderConfig,
+  toPolicy,
+} from '#script';
+import { describeProblems, type FileReading, orderProblems, readWith } from '../replay/script-files.js';
+import { isConfigName, listPath, openFile } from '../replay/script-paths.js';
 import { EXIT } from '../terminal/failure.js';
 import { counted, print, printJson } from '../terminal/output.js';
 
-export async function lint(files: string[], options: { json?: boolean }): Promise<void> {
-  const readings = await readScriptFiles(files);
+type Reader = (document: Document, problems: Problem[]) => unknown;
+
+/** The reader of a file that is no script. */
+function otherReaderOf(file: string, document: Document): Reader | undefined {
+  const { value, commands } = document;
+  if (commands || !isRecord(value) || 'steps' in value) return undefined;
+  if ('accounts' in value) return accountsIn;
+  if (isPolicy(value)) return toPolicy;
+  return isConfigName(file) || isFolderConfig(document) ? toFolderConfig : undefined;
+}
+
+function lintFile(file: string): FileReading {
+  return readWith(file, (bytes) => {
+    // The reader of accounts keeps a password out of what it says about broken YAML.
+    if (/^accounts\s*:/m.test(bytes.toString())) return readAccounts(file, bytes);
+    const reader = readFile(file, bytes, (document) => otherReaderOf(file, document)).value;
+    return reader ? readFile(file, bytes, reader) : readScript(file, bytes, openFile);
+  });
+}
+
+export function lint(paths: string[], options: { json?: boolean }): void {
+  const readings = paths.map(listPath).flatMap((listing) => {
+    const found = listing.files.map(lintFile);
+    return [...(listing.fault ? [listing.fault] : []), ...found, ...orderProblems(listing, found)];
+  });
   const problems = describeProblems(readings);
   if (problems.length > 0) process.exitCode = EXIT.failed;
   if (options.json) return printJson(readings.map(({ file, problems }) => ({ file, problems })));
-  print([...problems, `${counted(problems.length, 'problem')} in ${counted(files.length, 'file')}.`].join('\n'));
+  print([...problems, `${counted(problems.length, 'problem')} in ${counted(readings.length, 'file')}.`].join('\n'));
+}
+
+export function schema(): void {
+  print(JSON.stringify(scriptJsonSchema()));
 }

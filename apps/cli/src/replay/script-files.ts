@@ -1,31 +1,47 @@
-import { LIMITS, type Script } from '#contract';
-import { readScript, type ScriptReading } from '#script';
-import { UserError } from '../terminal/failure.js';
-import { readUserFile } from '../terminal/files.js';
+import { resolve } from 'node:path';
+import type { FarmClient } from '#client';
+import { type Script, ToolError } from '#contract';
+import { type Media, type Problem, readScript, type ScriptReading, stemOf } from '#script';
+import { contentOf } from '../uploading/content.js';
+import { type Listing, listPath, openFile } from './script-paths.js';
 
-type FileReading = ScriptReading & { file: string };
+export type FileReading = ScriptReading & { file: string };
 
-export async function readScriptFiles(files: string[]): Promise<FileReading[]> {
-  const readings: FileReading[] = [];
-  for (const file of files) {
-    try {
-      readings.push({ file, ...readScript(file, await readUserFile(file, LIMITS.scriptFileBytes)) });
-    } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      readings.push({ file, problems: [{ line: 1, message: error.message }] });
-    }
+/** Gives the file's bytes to `read`. A file that cannot be opened is a problem like any other. */
+export function readWith(file: string, read: (bytes: Buffer) => ScriptReading): FileReading {
+  try {
+    return { file, ...read(openFile(file)) };
+  } catch (error) {
+    if (!(error instanceof ToolError)) throw error;
+    return { file, problems: [{ line: 1, message: `The file cannot be read: ${error.message}.` }] };
   }
-  return readings;
+}
+
+function readScriptFile(file: string): FileReading {
+  return readWith(file, (bytes) => readScript(file, bytes, openFile));
 }
 
 /** As compilers write them, so that editors and CI can link to the line. */
-export function describeProblems(readings: FileReading[]): string[] {
+export function describeProblems(readings: { file: string; problems: Problem[] }[]): string[] {
   return readings.flatMap(({ file, problems }) => problems.map(({ line, message }) => `${file}:${line}: ${message}`));
+}
+
+/** A name in `flowsOrder` that no flow of the folder has. One that is only left out by its tags is no mistake. */
+export function orderProblems({ config }: Listing, readings: FileReading[]): FileReading[] {
+  if (!config || readings.some(({ script }) => !script)) return [];
+  const names = new Set(readings.map(({ script }) => script?.name));
+  const unknown = (config.executionOrder?.flowsOrder ?? []).filter((name) => !names.has(name));
+  const problems = unknown.map((name) => ({
+    line: config.orderLine,
+    message: `flowsOrder: No flow is called ${JSON.stringify(name)}. Give its name or, if it has none, its file's.`,
+  }));
+  return problems.length > 0 ? [{ file: config.file, problems }] : [];
 }
 
 export interface SuiteChoice {
   includeTags?: string[];
   excludeTags?: string[];
+  /** Those that the run will give, secrets included. */
   variables?: Record<string, string>;
 }
 
@@ -36,17 +52,57 @@ export interface Suite {
   inOrder: number;
   /** Whether the rest of those are still run after one of them has failed. */
   continueOnFailure: boolean;
+  /** For `uploadMedia`. */
+  media: Media[];
   /** As `file:line: message`. */
   problems: string[];
 }
 
+/** Only the MAESTRO_* variables that a flow names leave this computer, since others may be keys to Maestro's cloud. */
+function withEnvironment(script: Script, given: Record<string, string>): Script {
+  if (script.dialect !== 'maestro') return script;
+  const named = new Set(JSON.stringify(script).match(/MAESTRO_\w+/g));
+  const own = { MAESTRO_FILENAME: stemOf(script.file ?? ''), MAESTRO_SHARD_ID: '1', MAESTRO_SHARD_INDEX: '0' };
+  const passed = Object.entries({ ...process.env, ...own }).filter(
+    ([name, value]) => value && named.has(name) && !Object.hasOwn(given, name),
+  );
+  return passed.length > 0 ? { ...script, environment: Object.fromEntries(passed) } : script;
+}
+
 /** The scripts and flows that files, folders and globs name, as far as their tags are wanted. */
-export async function readSuite(paths: string[], { includeTags = [], excludeTags = [] }: SuiteChoice): Promise<Suite> {
-  const readings = await readScriptFiles(paths);
-  const problems = describeProblems(readings);
-  const isWanted = ({ tags }: Script): boolean =>
-    (includeTags.length === 0 || tags.some((tag) => includeTags.includes(tag))) &&
-    !tags.some((tag) => excludeTags.includes(tag));
-  const scripts = problems.length > 0 ? [] : readings.flatMap(({ script }) => script ?? []).filter(isWanted);
-  return { scripts, inOrder: 0, continueOnFailure: true, problems };
+export function readSuite(paths: string[], choice: SuiteChoice = {}): Suite {
+  const wanted: FileReading[] = [];
+  const ordered = new Set<FileReading>();
+  const seen = new Set<string>();
+  let continueOnFailure = true;
+  for (const listing of paths.map(listPath)) {
+    const { config, fault } = listing;
+    const included = [choice.includeTags, config?.includeTags].flatMap((tags) => tags ?? []);
+    const excluded = [choice.excludeTags, config?.excludeTags].flatMap((tags) => tags ?? []);
+    // A file that could not be read as far as its tags may have been wanted.
+    const isWanted = ({ tags }: FileReading): boolean =>
+      !tags ||
+      ((included.length === 0 || tags.some((tag) => included.includes(tag))) &&
+        !tags.some((tag) => excluded.includes(tag)));
+    const readings = listing.files.map(readScriptFile);
+    const isRepeat = ({ file }: FileReading): boolean => !paths.includes(file) && seen.has(resolve(file));
+    const chosen = readings.filter((reading) => isWanted(reading) && !isRepeat(reading));
+    for (const { file } of chosen) seen.add(resolve(file));
+    wanted.push(...(fault ? [fault] : []), ...chosen, ...orderProblems(listing, readings));
+    for (const name of config?.executionOrder?.flowsOrder ?? []) {
+      for (const reading of chosen) if (reading.script?.name === name) ordered.add(reading);
+    }
+    continueOnFailure &&= config?.executionOrder?.continueOnFailure ?? true;
+  }
+  const problems = describeProblems(wanted);
+  const readings = problems.length > 0 ? [] : [...new Set([...ordered, ...wanted])];
+  const scripts = readings.flatMap(({ script }) => (script ? withEnvironment(script, choice.variables ?? {}) : []));
+  const media = readings.flatMap((reading) => reading.media ?? []);
+  return { scripts, inOrder: Math.min(ordered.size, scripts.length), continueOnFailure, media, problems };
+}
+
+/** Puts the pictures that flows add among the project's uploads, before the run is submitted. */
+export async function uploadMedia(farm: FarmClient, media: Media[]): Promise<void> {
+  const files = new Map(media.map(({ name, file }) => [name, file]));
+  for (const [name, file] of files) await farm.upload(name, await contentOf(file));
 }

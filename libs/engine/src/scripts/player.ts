@@ -1,39 +1,82 @@
-import { parseArguments, type Step, ToolError, toolNamed } from '#contract';
-import type { Player } from '#script';
+import type { ErrorCode, PlayOptions, Step } from '#contract';
+import { type Performed, type Player, typedCharacters, wordArguments } from '#script';
 import type { Call } from '../call.js';
+import { DeviceFault } from '../driver.js';
 import { Hands, type Phone } from '../phone.js';
-import { type Outcome, wordsOf } from '../tools/handler.js';
-import { HANDLERS, type StepTool } from '../tools/index.js';
-import { withoutBanner } from '../touching/finding.js';
+import { wordsOf } from '../tools/handler.js';
+import { clearScreen } from '../touching/finding.js';
+import { keepingSecret } from '../typing/secret-entry.js';
 import { holds, waitUntil } from './expectations.js';
+import type { FlowState } from './flows/command.js';
+import { playCommand } from './flows/index.js';
+import { handle } from './handling.js';
+import { capture, checkpoint, expectScreen } from './words.js';
 
-/** Checks a tool's arguments and runs its handler. */
-export function handle(hands: Hands, { tool, args }: Pick<Step, 'tool' | 'args'>): Promise<Outcome> {
-  const declared = toolNamed(tool);
-  if (!Object.hasOwn(HANDLERS, declared.name)) throw new ToolError('bad_params', `${declared.name} cannot be a step.`);
-  const handler = HANDLERS[declared.name as StepTool] as (hands: Hands, args: unknown) => Promise<Outcome>;
-  return handler(hands, parseArguments(declared, args));
+const APPS_CODES: ErrorCode[] = ['not_found', 'ambiguous', 'not_actionable', 'stale', 'timeout', 'expect_failed'];
+
+/** Hands that count what they send to the phone. */
+class CountingHands extends Hands {
+  actions = 0;
+
+  override act<Result>(...args: Parameters<typeof Hands.prototype.act<Result>>): Promise<Result> {
+    this.actions += 1;
+    return super.act(...args);
+  }
+}
+
+/** Gives a run's language and text size to launches. Those restart an app, so one that is only resumed gets none. */
+function launchesWith({ language, textSize }: PlayOptions): (step: Pick<Step, 'tool' | 'args'>) => Step {
+  const running = new Set<unknown>();
+  return ({ tool, args }) => {
+    if (tool === 'close_app' || tool === 'clear_app') running.clear();
+    if (tool !== 'open_app' || (!args.fresh && running.has(args.app))) return { tool, args };
+    running.add(args.app);
+    return { tool, args: { ...args, language: args.language ?? language, text_size: args.text_size ?? textSize } };
+  };
 }
 
 /** Plays steps on a phone without building an answer for each. */
-export function playerFor(phone: Phone, call: Call): Player {
+export function playerFor(phone: Phone, call: Call, options: PlayOptions = {}): Player {
   // Only the steps themselves count as a script's progress.
-  const quiet: Call = { signal: call.signal, report: () => undefined };
-  const hands = new Hands(phone, quiet, 'script');
-  const hastyHands = new Hands(phone, quiet, 'optional_step');
+  const quiet: Call = { ...call, report: () => undefined };
+  const hands = new CountingHands(phone, quiet, 'script');
+  const hastyHands = new CountingHands(phone, quiet, 'optional_step');
+  const withLaunchOptions = launchesWith(options);
+  const flow: FlowState = { permissions: new Map(), isOffline: false };
+
+  async function callTool(by: Hands, step: Pick<Step, 'tool' | 'args'>): Promise<Performed> {
+    const message = wordsOf(await handle(by, withLaunchOptions(step)));
+    return { message, typed: typedCharacters(step) || undefined };
+  }
+
+  function perform(step: Step): Promise<Performed> {
+    const by = step.optional ? hastyHands : hands;
+    if (step.tool === 'capture') return capture(by, wordArguments('capture', step.args));
+    if (step.tool === 'checkpoint') return checkpoint(by, wordArguments('checkpoint', step.args));
+    if (step.tool === 'expect_screen') return expectScreen(by, wordArguments('expect_screen', step.args));
+    return callTool(by, step);
+  }
+
+  function guarded({ secure, args }: Step, task: () => Promise<Performed>): Promise<Performed> {
+    return secure && typeof args.text === 'string' ? keepingSecret(hands, args.text, task) : task();
+  }
+
   return {
-    async perform(step) {
-      call.signal.throwIfAborted();
-      const perform = async (): Promise<string> => wordsOf(await handle(step.optional ? hastyHands : hands, step));
-      if (!step.secure || typeof step.args.text !== 'string') return perform();
-      await phone.workspace.noteSecret();
-      phone.secrets.add(step.args.text);
-      const before = await hands.screen();
-      return perform().finally(() => phone.secrets.addGains(before, phone.eyes.latest));
+    platform: phone.driver.platform,
+    signal: call.signal,
+    get httpOrigins() {
+      return phone.gate.policy.http;
     },
-    async holds(condition) {
-      return holds(hands, await withoutBanner(hands, await hands.screen(), () => false), condition);
+    get actions() {
+      return hands.actions + hastyHands.actions;
     },
+    perform: (step) => guarded(step, () => perform(step)),
+    command: (step, idleMs) =>
+      guarded(step, () =>
+        playCommand(step, { hands, flow, idleMs, call: (tool, args) => callTool(hands, { tool, args }) }),
+      ),
+    holds: async (condition) => holds(hands, await clearScreen(hands), condition),
     expect: (expectation) => waitUntil(hands, expectation, 'expect_failed'),
+    isAppsDoing: (error) => !call.signal.aborted && !(error instanceof DeviceFault) && APPS_CODES.includes(error.code),
   };
 }

@@ -7,11 +7,13 @@ import {
   type StepResult,
   type Verdict,
 } from '#contract';
-import { interpret } from '#script';
+import { indexOfCheckpoint, interpret } from '#script';
+import { keepFrame } from '../answering/frames.js';
 import { illustrate } from '../answering/pictures.js';
 import type { Call } from '../call.js';
 import { DeviceFault, hasRestarted } from '../driver.js';
 import { Hands, type Phone } from '../phone.js';
+import { PolicyRefusal } from '../policy/refusal.js';
 import { playerFor } from './player.js';
 
 export interface ScriptOutcome {
@@ -23,18 +25,51 @@ export interface ScriptOutcome {
 const FARM_CODES: ErrorCode[] = ['locked', 'not_connected', 'reconnecting', 'session_ended', 'unsupported', 'internal'];
 
 const RESTARTED = 'The phone restarted or was plugged in again during the script, so its steps prove nothing.';
+/** A long loop would fill the store with frames that no one looks at. */
+const MOST_FRAMES = 500;
 
 /** The verdict matters more than its picture, so a picture that cannot be had is left out. */
-async function pictureOfScreen(hands: Hands): Promise<string | undefined> {
+async function pictureOfScreen(hands: Hands, labels?: boolean): Promise<string | undefined> {
   try {
     const screen = await hands.screen();
-    return (await illustrate(hands, screen, { show: true, peek: true })).picture;
+    if (labels) hands.phone.refs.observe(screen);
+    return (await illustrate(hands, screen, { show: true, peek: true, labels })).picture;
   } catch {
     return undefined;
   }
 }
 
-/** Opens the script's app as step 0, and plays its steps. The last step, passed or failed, gets a picture. */
+/** Gives each step the stream's newest frame, and stores one that has not changed only once. */
+function frameKeeper(phone: Phone): () => Promise<string | undefined> {
+  let last: { frame: unknown; name: Promise<string | undefined> } | undefined;
+  let count = 0;
+  return () => {
+    const frame = phone.stream.latest;
+    if (last && frame === last.frame) return last.name;
+    last = {
+      frame,
+      name: ++count > MOST_FRAMES ? Promise.resolve(undefined) : keepFrame(phone).catch(() => undefined),
+    };
+    return last.name;
+  };
+}
+
+/** A flow launches its app by itself. A script that is resumed finds its app as it was left. */
+function stepsToPlay(script: Script, phone: Phone, { resumeFrom }: PlayOptions): { opening: Step[]; rest: Step[] } {
+  const app = script.dialect === 'maestro' ? undefined : appOn(script, phone.driver.platform);
+  const start = resumeFrom === undefined ? 0 : indexOfCheckpoint(script, resumeFrom) + 1;
+  const opening = app ? [{ tool: 'open_app', args: { app, fresh: script.fresh && start === 0 } }] : [];
+  return { opening, rest: script.steps.slice(start) };
+}
+
+/** So that a secret is masked even where the app shows it before any step has typed it. */
+async function noteSecrets({ secrets, workspace }: Phone, options: PlayOptions): Promise<void> {
+  const given = Object.values(options.secrets ?? {});
+  for (const secret of given) secrets.add(secret);
+  if (given.length > 0) await workspace.noteSecret();
+}
+
+/** Opens the script's app as step 0, and plays its steps. Only the last, or one that failed, waits for its picture. */
 export async function replay(
   phone: Phone,
   script: Script,
@@ -42,25 +77,29 @@ export async function replay(
   onStep: (result: StepResult) => void,
   options: PlayOptions = {},
 ): Promise<ScriptOutcome> {
-  const app = appOn(script, phone.driver.platform);
-  const args = { app, fresh: script.fresh, language: options.language, text_size: options.textSize };
-  const opening: Step[] = app ? [{ tool: 'open_app', args }] : [];
+  const { opening, rest } = stepsToPlay(script, phone, options);
   const { bootId } = phone.driver;
-  const { results, error } = await interpret([...opening, ...script.steps], playerFor(phone, call), {
+  const hands = new Hands(phone, call, 'script');
+  const nextFrame = frameKeeper(phone);
+  let told = Promise.resolve();
+  await noteSecrets(phone, options);
+
+  const { failure } = await interpret({ ...script, steps: [...opening, ...rest] }, playerFor(phone, call, options), {
+    ...options,
     firstNumber: 1 - opening.length,
-    async onStep(result, isLast) {
-      const picture =
-        isLast && !call.signal.aborted ? await pictureOfScreen(new Hands(phone, call, 'script')) : undefined;
-      const { secrets } = phone;
-      onStep({ ...result, title: secrets.redact(result.title), message: secrets.redact(result.message), picture });
+    async onStep(result, { isLast }) {
+      const isWorthWaiting = (options.debug || isLast || result.status === 'failed') && !call.signal.aborted;
+      const taken = result.picture ?? (isWorthWaiting ? await pictureOfScreen(hands, options.debug) : undefined);
+      const picture = taken ?? (isWorthWaiting ? undefined : nextFrame());
+      told = told.then(async () => onStep({ ...result, picture: await picture }));
     },
-  });
+  }).finally(() => told);
   // Not even a pass: whatever a step waits to see gone is gone from the Home screen.
   if (hasRestarted(phone.driver, bootId)) return { verdict: 'infra', reason: RESTARTED };
-  const last = results.at(-1);
-  if (!error || !last) return { verdict: 'passed' };
+  if (!failure) return { verdict: 'passed' };
 
-  const isFarms = last.number === 0 || error instanceof DeviceFault || FARM_CODES.includes(error.code);
-  const reason = phone.secrets.redact(`Step ${last.number} (${last.title}): ${last.message}`);
-  return { verdict: isFarms ? 'infra' : 'failed', reason };
+  const { error, result } = failure;
+  const isFarms = result.number === 0 || error instanceof DeviceFault || FARM_CODES.includes(error.code);
+  const reason = `Step ${result.number} (${result.title}): ${result.message}`;
+  return { verdict: isFarms && !(error instanceof PolicyRefusal) ? 'infra' : 'failed', reason };
 }

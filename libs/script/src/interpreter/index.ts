@@ -1,3 +1,4 @@
-export { interpret, type Interpretation, type Player } from './interpret.js';
-export { stepTitle } from './step-title.js';
+export { interpret, type Interpretation } from './interpret.js';
+export type { Performed, Player } from './player.js';
+export { selectorWords, stepTitle } from './step-title.js';
 export { typedCharacters } from './typed.js';

@@ -1,112 +1,124 @@
 import { z } from 'zod';
-import { LIMITS, type Script, scriptSchema, type Step } from '#contract';
-import { isRecord, lineAt, type Located, type Problem, UnreadableFile } from './document.js';
-import { readJson } from './json.js';
-import { type Mistake, mistakesIn, readStep, refsIn, unsupportedKeys } from './step.js';
-import { readYaml } from './yaml.js';
+import { appSchema, flowText, LIMITS, nameSchema, type Part, type Script, scriptSchema, ToolError } from '#contract';
+import { flawOf } from '../checking.js';
+import { readFlow } from '../maestro/reading.js';
+import { Bundle, type Media, type Open } from './bundle.js';
+import { type Document, isRecord, lineAt, type Problem, UnreadableFile } from './document.js';
+import { readFile } from './file.js';
+import { Place } from './mistakes.js';
+import { type Include, readStep } from './step.js';
 
 export interface ScriptReading {
   /** Present only when there are no problems. */
   script?: Script;
   problems: Problem[];
+  /** Known even of a file with problems, so that one that is not wanted need not stop a run. */
+  tags?: string[];
+  media?: Media[];
 }
 
-const MAX_PROBLEMS = 100;
-const UNSUPPORTED_KEYS = ['start', 'end', 'variables', 'tags'];
+/** What a file says of itself, and what it gives to be played. */
+export interface Contents {
+  header: Partial<Pick<Script, 'name' | 'tags' | 'app' | 'fresh'>>;
+  part: Part;
+}
 
 /** Other formats that people bring, by a key that gives them away. */
 const OTHER_FORMATS = {
-  appId: 'a Maestro flow',
-  app_bundle_id: 'a scenario',
-  goal: 'a scenario',
-  confirm: 'a policy',
-  block: 'a policy',
-  accounts: 'a list of accounts',
-  rules: 'a list of house rules',
+  app_bundle_id: 'a scenario, which is not supported yet',
+  goal: 'a scenario, which is not supported yet',
+  rules: 'a list of house rules, which is not supported yet',
+  confirm: 'a policy, and no script',
+  block: 'a policy, and no script',
+  accounts: 'a list of accounts, and no script',
+  appId: 'the header of a Maestro flow. Put a line --- after it, and then the list of its commands',
 };
 
-const headerSchema = z.strictObject({
+export const headerSchema = z.strictObject({
+  $schema: z.string().optional(),
   format: z.literal('agent-tools-script').optional(),
-  version: z
-    .literal(1, { error: ({ input }) => (input === 2 ? 'version 2, a route, is not supported yet' : undefined) })
-    .optional(),
-  name: scriptSchema.shape.name.optional(),
-  app: scriptSchema.shape.app,
+  version: z.literal([1, 2]).default(2),
+  name: nameSchema.optional(),
+  tags: z.preprocess((tags) => (typeof tags === 'string' ? [tags] : tags), scriptSchema.shape.tags).optional(),
+  app: appSchema.nullish(),
   fresh: scriptSchema.shape.fresh,
+  start: nameSchema.nullish(),
+  end: nameSchema.nullish(),
+  variables: z
+    .union([z.array(nameSchema), z.record(nameSchema, flowText.nullable())], {
+      error: 'expected a list of names, or names with their defaults',
+    })
+    .optional(),
   steps: z
     .array(z.unknown())
     .min(1, 'a script needs at least one step')
     .max(LIMITS.stepsPerScript, `a script may have at most ${LIMITS.stepsPerScript} steps`),
 });
 
-function decode(bytes: Uint8Array): string {
-  if (bytes.length > LIMITS.scriptFileBytes) {
-    throw new UnreadableFile(1, `The file is larger than ${LIMITS.scriptFileBytes / 2 ** 20} MB. Split it.`);
-  }
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    throw new UnreadableFile(1, 'The file is not UTF-8 text. Save it as UTF-8.');
-  }
+function defaultsOf(variables: z.output<typeof headerSchema>['variables']): Part['variables'] {
+  if (!variables || Array.isArray(variables)) return undefined;
+  return Object.fromEntries(Object.entries(variables).filter((entry): entry is [string, string] => entry[1] !== null));
 }
 
-function readDocument(file: string, bytes: Uint8Array, problems: Problem[]): Located {
-  const text = decode(bytes).replace(/\r\n?/g, '\n');
-  if (text.trim() === '') throw new UnreadableFile(1, 'The file is empty.');
-  const isJson = /\.jsonc?$/i.test(file) || (!/\.ya?ml$/i.test(file) && text.trimStart().startsWith('{'));
-  return isJson ? readJson(text, problems) : readYaml(text, problems);
-}
-
-function nameOfFile(file: string): string {
-  const stem = (file.split(/[\\/]/).at(-1) ?? '').replace(/\.[^.]*$/, '');
-  return scriptSchema.shape.name.safeParse(stem).data ?? 'script';
-}
-
-function readStepAt(located: Located, number: number, problems: Problem[]): Step[] {
-  const { step, mistakes } = readStep(located.value);
-  for (const { path, message } of step ? refsIn(step) : mistakes) {
-    problems.push({ line: lineAt(located, path), message: `Step ${number}: ${message}` });
-  }
-  return step ? [{ ...step, line: located.line }] : [];
-}
-
-function toScript(file: string, document: Located, problems: Problem[]): Script | undefined {
+function readOwnFormat(document: Document, problems: Problem[], bundle: Bundle): Contents {
   const written = document.value;
   if (!isRecord(written)) {
-    throw new UnreadableFile(document.line, 'A script is an object that lists its steps under "steps".');
+    const advice = 'A Maestro flow starts with appId and a line ---.';
+    throw new UnreadableFile(document.line, `A script is an object that lists its steps under "steps". ${advice}`);
   }
   for (const [key, format] of Object.entries(OTHER_FORMATS)) {
-    if (!(key in written) || 'format' in written) continue;
-    throw new UnreadableFile(lineAt(document, [key]), `This is ${format}, which is not supported yet.`);
+    if (key in written && !('format' in written))
+      throw new UnreadableFile(lineAt(document, [key]), `This is ${format}.`);
   }
+  const dialect = written.version === 1 ? 'plain' : 'variables';
+  const place = new Place({ dialect, problems, root: document, bundle });
+  const header = place.parse(headerSchema, written, Object.keys(headerSchema.shape));
+  if (dialect === 'plain' && header?.variables) place.at('variables').refuse('Variables need "version": 2.');
 
-  const supported = Object.entries(written).filter(([key]) => !UNSUPPORTED_KEYS.includes(key));
-  const header = headerSchema.safeParse(Object.fromEntries(supported));
-  const mistakes: Mistake[] = [
-    ...unsupportedKeys(written, UNSUPPORTED_KEYS),
-    ...mistakesIn(header.error, Object.keys(headerSchema.shape)),
-  ];
-  for (const { path, message } of mistakes) problems.push({ line: lineAt(document, path), message });
-
-  const listed = Array.isArray(written.steps) ? [...(document.children?.get('steps')?.children?.values() ?? [])] : [];
-  const steps = listed.slice(0, LIMITS.stepsPerScript).flatMap((step, index) => readStepAt(step, index + 1, problems));
-  if (!header.success || problems.length > 0) return undefined;
-  const { name = nameOfFile(file), app, fresh } = header.data;
-  return { name, file, ...(app !== undefined && { app }), tags: [], fresh, steps };
+  const include: Include = (at, file) =>
+    bundle.include(at, file, (inner, itsProblems) => readContents(inner, itsProblems, bundle).part);
+  const listed = Array.isArray(written.steps) ? written.steps.slice(0, LIMITS.stepsPerScript) : [];
+  const steps = listed.flatMap(
+    (step, index) => readStep(place.at('steps', index).called(`Step ${index + 1}`), step, include) ?? [],
+  );
+  const { name, tags, app, fresh, variables } = header ?? {};
+  return {
+    header: { name, tags: header && (tags ?? []), app: app ?? undefined, fresh },
+    part: { dialect, variables: defaultsOf(variables), steps },
+  };
 }
 
-/** Reads a script in Tapwright's version 1 format, as JSON or YAML. `file` is only named, never opened. */
-export function readScript(file: string, bytes: Uint8Array): ScriptReading {
-  const problems: Problem[] = [];
-  try {
-    const script = toScript(file, readDocument(file, bytes, problems), problems);
-    if (script) return { script, problems };
-  } catch (error) {
-    if (!(error instanceof UnreadableFile)) throw error;
-    problems.push({ line: error.line, message: error.message });
-  }
-  problems.sort((a, b) => a.line - b.line);
-  const [firstLeftOut, ...others] = problems.splice(MAX_PROBLEMS);
-  if (firstLeftOut) problems.push({ line: firstLeftOut.line, message: `${others.length + 1} more from here on.` });
-  return { problems };
+function readContents(document: Document, problems: Problem[], bundle: Bundle): Contents {
+  return (document.commands ? readFlow : readOwnFormat)(document, problems, bundle);
+}
+
+export function stemOf(file: string): string {
+  return (file.split(/[\\/]/).at(-1) ?? '').replace(/\.[^.]*$/, '');
+}
+
+function recordOf<Value>(map: Map<string, Value>): Record<string, Value> | undefined {
+  return map.size > 0 ? Object.fromEntries(map) : undefined;
+}
+
+function openNothing(): never {
+  throw new ToolError('not_found', 'this script did not come from a folder');
+}
+
+/** Reads a script or a Maestro flow. `file` is only named: the files that it names in turn come from `open`. */
+export function readScript(file: string, bytes: Uint8Array, open: Open = openNothing): ScriptReading {
+  const bundle = new Bundle(file, open);
+  let tags: string[] | undefined;
+  const reading = readFile(file, bytes, (document, problems) => {
+    const { header, part } = readContents(document, problems, bundle);
+    const { name = nameSchema.safeParse(stemOf(file)).data ?? 'script', app, fresh = true } = header;
+    tags = header.tags;
+    const carried = { parts: recordOf(bundle.parts), sources: recordOf(bundle.sources) };
+    const script: Script = { name, file, tags: tags ?? [], app, fresh, ...part, ...carried };
+    const flaw = problems.length === 0 ? flawOf(script) : undefined;
+    if (flaw?.file) problems.push({ line: 1, message: `${flaw.file}:${flaw.line}: ${flaw.message}` });
+    else if (flaw) problems.push({ line: flaw.line, message: flaw.message });
+    return script;
+  });
+  const media = bundle.media.length > 0 ? bundle.media : undefined;
+  return { script: reading.value, problems: reading.problems, tags, media };
 }

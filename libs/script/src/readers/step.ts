@@ -1,105 +1,141 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import {
-  checkArguments,
-  describeIssue,
   didYouMean,
+  expectationSchema,
+  fields,
+  flowText,
+  LIMITS,
+  nameSchema,
   RELATIONS,
   type Step,
-  stepSchema,
   type Target,
   ToolError,
-  toolNamed,
   whyUnfilled,
 } from '#contract';
-import { isRecord, type Path, quoted } from './document.js';
+import { accountFieldOf, expressionsIn } from '../templates.js';
+import { ifSchema, isWord, type Word, WORDS } from '../words.js';
+import { isRecord, type Problem, quoted } from './document.js';
+import { Place } from './mistakes.js';
 
-export interface Mistake {
-  path: Path;
-  message: string;
-}
+export { mistakesIn } from './mistakes.js';
 
-const STEP_KEYS = ['tool', 'expect', 'if', 'optional', 'secure'];
 /** Tapwright's recorder writes these. */
-const KEYS_WITHOUT_EFFECT = ['route', 'place', 'seen', 'repaired', 'look', 'screenshot', 'brief'];
-const UNSUPPORTED_STEP_KEYS = [
-  ...['repeat', 'sequence', 'choose_one', 'include', 'skip_if', 'retries'],
-  ...['expect_screen', 'checkpoint', 'capture', 'tap_saved', 'player'],
-];
+export const KEYS_WITHOUT_EFFECT = ['route', 'place', 'seen', 'repaired', 'look', 'screenshot', 'brief'];
+const UNSUPPORTED_STEP_KEYS = ['tap_saved', 'player'];
+const UNSUPPORTED_TOOLS = ['tap_saved', 'drive'];
 const UNSUPPORTED_EXPECT_KEYS = ['matches', 'threshold', 'ignore', 'under'];
-const NOT_STEPS = ['run', 'tools'];
 
-const controlsSchema = stepSchema.pick({ expect: true, if: true, optional: true, secure: true });
-
-export function unsupportedKeys(object: unknown, keys: string[], path: string[] = []): Mistake[] {
-  if (!isRecord(object)) return [];
-  return keys
-    .filter((key) => key in object)
-    .map((key) => ({ path: [...path, key], message: `${[...path, key].join('.')} is not supported yet.` }));
+function count(most: number): z.ZodType<number | string> {
+  const error = `expected a whole number up to ${most}, or a variable`;
+  return z.union([z.int().min(0).max(most, error), z.string().regex(/^\$\{[^${}]+\}$/, error)], { error });
 }
 
-/** Every unknown key is a mistake of its own, on its own line. `siblings` are more keys that might have been meant. */
-export function mistakesIn(error: z.ZodError | undefined, siblings: string[] = []): Mistake[] {
-  return (error?.issues ?? []).flatMap((issue) => {
-    if (issue.code !== 'unrecognized_keys') return [{ path: issue.path, message: describeIssue(issue) }];
-    return issue.keys.map((key, index) => {
-      const hint = issue.path.length === 0 && !issue.message.includes('Did you mean') ? didYouMean(key, siblings) : '';
-      const message = index === 0 && !hint ? issue.message : `Unknown key ${quoted(key)}.${hint}`;
-      return { path: [...issue.path, key], message: describeIssue({ ...issue, message }) };
-    });
-  });
+/** A bare number is short for `{[key]: number}`. */
+function orCount<Schema extends z.ZodType>(key: string, schema: Schema): z.ZodType<z.output<Schema>> {
+  return z.preprocess((written) => (isRecord(written) ? written : { [key]: written }), schema);
 }
 
-function toolMistake(step: Record<string, unknown>): string | undefined {
-  if (typeof step.tool !== 'string') return 'Name the tool, as in "tool": "tap".';
-  if (NOT_STEPS.includes(step.tool)) return `${step.tool} cannot be a step. Write the steps that it would take.`;
-  try {
-    toolNamed(step.tool);
-    return undefined;
-  } catch (error) {
-    if (error instanceof ToolError) return error.message;
-    throw error;
-  }
+/** The keys that control a step, whatever it does. */
+export const controlsSchema = z.object({
+  expect: expectationSchema.optional(),
+  if: ifSchema.optional(),
+  skip_if: ifSchema.optional(),
+  optional: z.boolean().optional(),
+  secure: z.boolean().optional(),
+  repeat: orCount(
+    'times',
+    fields({ times: count(LIMITS.stepsPlayed).optional(), while: ifSchema.optional() }),
+  ).optional(),
+  retries: orCount('count', fields({ count: count(10), backoff: z.number().min(0).max(30).default(0.5) })).optional(),
+  weight: z.number().positive().max(1e9).optional(),
+  with: z.record(nameSchema, flowText).optional(),
+});
+const CONTROL_KEYS = Object.keys(controlsSchema.shape);
+
+type Action = Pick<Step, 'tool' | 'args' | 'steps'>;
+/** Reads the file that a step includes, and answers the name that the script carries it under. */
+export type Include = (place: Place, file: string) => string;
+
+function readBlock(place: Place, word: Word, written: unknown, include?: Include): Action {
+  const listed = place.parse(z.array(z.unknown()).min(1).max(LIMITS.stepsPerScript), written) ?? [];
+  const steps = listed.flatMap((inner, index) => readStep(place.at(index), inner, include, word) ?? []);
+  return { tool: word, args: {}, steps };
 }
 
-/** A step as users write it: `tool`, that tool's arguments, and the keys that control it. */
-export function readStep(written: unknown): { step?: Step; mistakes: Mistake[] } {
-  if (!isRecord(written)) {
-    return { mistakes: [{ path: [], message: 'A step is an object, such as {"tool": "tap", "target": "Save"}.' }] };
+function readWord(place: Place, word: Word, written: unknown, include?: Include): Action | undefined {
+  if (word === 'sequence' || word === 'choose_one') return readBlock(place, word, written, include);
+  if (word === 'include') {
+    if (!include) return place.refuse('Only a script file can include another.');
+    const file = place.parse(WORDS.include.shape.file, written);
+    return file === undefined ? undefined : { tool: word, args: { file: include(place, file) } };
   }
-  const unsupported = [
-    ...unsupportedKeys(written, UNSUPPORTED_STEP_KEYS),
-    ...unsupportedKeys(written.expect, UNSUPPORTED_EXPECT_KEYS, ['expect']),
-  ];
-  if (unsupported.length > 0) return { mistakes: unsupported };
-  const message = toolMistake(written);
-  if (message) return { mistakes: [{ path: ['tool'], message }] };
+  if (word === 'capture' && place.source.root && place.source.dialect === 'plain') {
+    place.refuse('Version 1 has no variables. Set "version": 2.');
+  }
+  const args = word === 'checkpoint' ? { name: written } : written;
+  if (!isRecord(args)) return place.refuse(`${word} takes an object.`);
+  return { tool: word, args: place.argumentsOf({ tool: word, args }) };
+}
 
-  const { tool: name, ...rest } = written;
-  const tool = toolNamed(name as string);
-  const entries = Object.entries(rest).filter(([key]) => !KEYS_WITHOUT_EFFECT.includes(key));
-  const controls = controlsSchema.safeParse(Object.fromEntries(entries.filter(([key]) => STEP_KEYS.includes(key))));
-  const args = checkArguments(tool, Object.fromEntries(entries.filter(([key]) => !STEP_KEYS.includes(key))));
-  if (!args.success || !controls.success) {
-    return { mistakes: [...mistakesIn(args.error, STEP_KEYS), ...mistakesIn(controls.error)] };
+function readAction(place: Place, written: Record<string, unknown>, include?: Include): Action | undefined {
+  const { tool, ...args } = written;
+  if (typeof tool === 'string' && !isWord(tool)) {
+    if (UNSUPPORTED_TOOLS.includes(tool)) return place.at('tool').refuse(`${tool} is not supported yet.`);
+    return { tool, args: place.argumentsOf({ tool, args }, CONTROL_KEYS) };
   }
-  const step = { tool: tool.name, args: args.data, ...controls.data };
-  const unfilled = whyUnfilled(step);
-  return unfilled ? { mistakes: [{ path: ['text'], message: unfilled }] } : { step, mistakes: [] };
+  const keys = Object.keys(written);
+  const word = keys.find(isWord);
+  if (!word) {
+    const hint = keys.map((key) => didYouMean(key, ['tool', ...Object.keys(WORDS)])).find(Boolean) ?? '';
+    return place.refuse(`Name the tool, as in "tool": "tap".${tool === undefined ? hint : ''}`);
+  }
+  for (const key of keys.filter((other) => other !== word)) {
+    place.at(key).refuse(`${quoted(key)} cannot stand beside ${word}.${didYouMean(key, CONTROL_KEYS)}`);
+  }
+  return readWord(place.at(word), word, written[word], include);
 }
 
 /** A ref means something only in the session whose answer gave it. */
-export function refsIn(step: Step): Mistake[] {
-  const target = (step.args.target ?? {}) as Target;
-  const named = [
-    { path: ['target', 'ref'], ref: target.ref },
-    ...RELATIONS.map((relation) => ({ path: ['target', relation], ref: target[relation]?.ref })),
+function refuseRefs(place: Place, { args }: Action): void {
+  const target = (isRecord(args.target) ? args.target : {}) as Target;
+  const named = [['ref', target.ref], ...RELATIONS.map((relation) => [relation, target[relation]?.ref])];
+  for (const [key = '', ref] of named) {
+    const remedy = 'Name the element by id, label or text.';
+    if (ref) place.at('target', key).refuse(`The ref ${quoted(ref)} lasts only for one session. ${remedy}`);
+  }
+}
+
+function refuseUnsupported(place: Place, written: Record<string, unknown>): boolean {
+  const expect = isRecord(written.expect) ? written.expect : {};
+  const paths = [
+    ...UNSUPPORTED_STEP_KEYS.filter((key) => key in written).map((key) => [key]),
+    ...UNSUPPORTED_EXPECT_KEYS.filter((key) => key in expect).map((key) => ['expect', key]),
   ];
-  return named
-    .filter(({ ref }) => ref !== undefined)
-    .map(({ path, ref }) => ({
-      path,
-      message: `The ref ${quoted(ref)} lasts only for one session. Name the element by id, label or text.`,
-    }));
+  for (const path of paths) place.at(...path).refuse(`${path.join('.')} is not supported yet.`);
+  return paths.length > 0;
+}
+
+/** A step as users write it: `tool` with its arguments, or one of the script's own words, and the keys that control it. */
+export function readStep(place: Place, written: unknown, include?: Include, within?: Word): Step | undefined {
+  if (!isRecord(written)) return place.refuse('A step is an object, such as {"tool": "tap", "target": "Save"}.');
+  if (refuseUnsupported(place, written)) return undefined;
+  const own = Object.entries(written).filter(([key]) => ![...KEYS_WITHOUT_EFFECT, ...CONTROL_KEYS].includes(key));
+  const action = readAction(place, Object.fromEntries(own), include);
+  const controls = place.parse(controlsSchema, written);
+  if (!action || !controls) return undefined;
+
+  const { skip_if: skipIf, with: variables, ...rest } = controls;
+  const step: Step = { ...action, ...rest, skipIf, variables, line: place.line };
+  if (place.source.root) refuseRefs(place, action);
+  if (step.weight && within !== 'choose_one') place.at('weight').refuse('Only a choice of choose_one has a weight.');
+  if (step.secure && isWord(step.tool)) place.at('secure').refuse('Put secure on the step that types the text.');
+  const unfilled = whyUnfilled(step);
+  if (unfilled) place.at('text').refuse(unfilled);
+  const asked = expressionsIn([step.args, step.expect, step.variables], place.source.dialect);
+  if (!accountFieldOf(step) && asked.some((name) => name.startsWith('account.'))) {
+    place.at('text').refuse("${account.username} and ${account.password} must be a type_text step's whole text.");
+  }
+  return step;
 }
 
 /**
@@ -108,9 +144,10 @@ export function refsIn(step: Step): Mistake[] {
  */
 export function readSteps(steps: Record<string, unknown>[]): Step[] {
   return steps.map((written, index) => {
-    const { step, mistakes } = readStep(written);
-    if (step) return step;
-    const messages = mistakes.slice(0, 5).map(({ message }) => message);
+    const problems: Problem[] = [];
+    const step = readStep(new Place({ dialect: 'plain', problems }), written);
+    if (step && problems.length === 0) return step;
+    const messages = problems.slice(0, 5).map(({ message }) => message);
     throw new ToolError('bad_params', `Step ${index + 1}: ${messages.join(' ')} No step was run.`);
   });
 }

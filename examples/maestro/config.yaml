@@ -1,0 +1,4 @@
+flows:
+  - '*'
+excludeTags:
+  - wip

@@ -1,0 +1,1 @@
+output.hiker = { name: FIRST_NAME, email: `${FIRST_NAME.toLowerCase()}@example.com` };

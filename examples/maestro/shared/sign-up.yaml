@@ -1,0 +1,12 @@
+appId: dev.tapyard.trailhead
+---
+- tapOn: { id: create-account }
+- tapOn: { id: name }
+- inputText: ${NAME}
+- tapOn: { id: email }
+- inputText: ${EMAIL}
+- tapOn: { id: password }
+- inputText: correct-horse
+- hideKeyboard
+- tapOn: { id: terms }
+- tapOn: { id: sign-up }
