@@ -16,6 +16,15 @@ export const LIMITS = {
   mediaPerCall: 20,
   networkSeconds: 1800,
   stepsPerScript: 5000,
+  /** With loops and includes played out. */
+  stepsPlayed: 10_000,
+  filesPerScript: 500,
+  /** Of blocks and includes within one another. */
+  stepDepth: 24,
+  scriptSeconds: 4 * 3600,
+  /** For one file or expression of a flow, less the time that its requests take. */
+  javaScriptSeconds: 10,
+  javaScriptBytes: 64 * 1024 * 1024,
   stepsPerRunCall: 200,
   scriptsPerRun: 1000,
   /** Devices times languages times text sizes. */

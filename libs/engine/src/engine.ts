@@ -18,7 +18,7 @@ import { FrameFilter } from './answering/frames.js';
 import type { Call } from './call.js';
 import { DeviceFault } from './driver.js';
 import { type EngineOptions, Hands, Phone } from './phone.js';
-import { handle } from './scripts/player.js';
+import { handle } from './scripts/handling.js';
 import { replay, type ScriptOutcome } from './scripts/replay.js';
 import { run } from './scripts/run.js';
 import { networkNotice } from './tools/device/network.js';

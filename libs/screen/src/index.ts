@@ -11,3 +11,5 @@ export { isControl, isInput, isToggle } from './roles.js';
 export { SourceError } from './source/parse.js';
 export { elementAt, findShown, resolveTarget } from './targets/resolve.js';
 export { hasPhrase, normalise, quote } from './text.js';
+export { patternOf } from './targets/patterns.js';
+export { select } from './targets/selecting.js';

@@ -11,7 +11,7 @@ import { look, wait, waitFor } from './seeing.js';
 import { alert, longPress, pick, pressButton, tap, toggle, typeText } from './touching.js';
 
 export type { TextSize } from './apps.js';
-export type { NetworkMode, Permission } from './device.js';
+export { type NetworkMode, type Permission, permissionSchema } from './device.js';
 export type { Direction, Orientation } from './moving.js';
 export type { AnswerOptions, TouchOptions } from './options.js';
 
