@@ -13,7 +13,7 @@ import {
   toPolicy,
 } from '#script';
 import { describeProblems, type FileReading, orderProblems, readWith } from '../replay/script-files.js';
-import { isConfigName, listPath, openFile } from '../replay/script-paths.js';
+import { isConfigName, listPath, openFile } from '../suites/paths.js';
 import { EXIT } from '../terminal/failure.js';
 import { counted, print, printJson } from '../terminal/output.js';
 

@@ -3,7 +3,7 @@ import type { FarmClient } from '#client';
 import { type Script, ToolError } from '#contract';
 import { type Media, type Problem, readScript, type ScriptReading, stemOf } from '#script';
 import { contentOf } from '../uploading/content.js';
-import { type Listing, listPath, openFile } from './script-paths.js';
+import { type Listing, listPath, openFile } from '../suites/paths.js';
 
 export type FileReading = ScriptReading & { file: string };
 
