@@ -134,6 +134,13 @@ describe('handing out', () => {
     }
   });
 
+  test('has a phone cleaned up after a script that turned it', async () => {
+    const host = await rack('tidy');
+    const turning = { name: 'turning', steps: [TAP, { tool: 'rotate', args: { to: 'landscape_left' } }] };
+    await host.run([turning, ...scripts('a', 'b')]);
+    expect(host.orders.map(({ epoch }) => epoch)).toEqual([1, 2, 2]);
+  });
+
   test('a run tells of its place in the queue, and cancelling ends it whether it waits or runs', async () => {
     const host = (await rack('stopped')).hold();
     const running = await host.submit(scripts('first', 'second'));

@@ -82,8 +82,8 @@ export class Dispatcher implements OnModuleInit {
 
   /** Says whether the rows must be read again. */
   private async pass(run: Run): Promise<boolean> {
-    const { pools } = planOf(run);
-    const lanes = await readLanes(this.database, run.id);
+    const { pools, untidy } = planOf(run);
+    const lanes = await readLanes(this.database, run.id, untidy);
     const queued = await readQueued(this.database, run.id, pools);
     let isStale = false;
     for (const lane of lanes) {

@@ -37,6 +37,7 @@ export class LaneKeeper {
     // The phone goes through clean-up and its health probe before it is trusted with another script.
     if (lane.hadFault) return 'A script could not run on its phone.';
     if (inOrder || !lane.hasServed) return undefined;
+    if (lane.isUntidy) return "A script changed the phone's network, rotation or location.";
     if (lane.endsAt && lane.endsAt < fromNow(this.settings.clocks.maxSessionMs * LAST_SHARE)) {
       return 'It was near its maximum duration.';
     }

@@ -14,6 +14,7 @@ export interface Lane extends Pick<Session, 'id' | 'lane' | 'state' | 'reason' |
   running: Running | null;
   hasServed: boolean;
   hadFault: boolean;
+  isUntidy: boolean;
 }
 export type HeldLane = Lane & { leaseId: string; deviceId: string; hostId: string };
 
@@ -22,7 +23,7 @@ export function isHeld(lane: Lane): lane is HeldLane {
 }
 
 /** The live ones, and those that ended under a running attempt. */
-export function readLanes(tx: Transaction, runId: string): Promise<Lane[]> {
+export function readLanes(tx: Transaction, runId: string, untidy: number[]): Promise<Lane[]> {
   return tx.$queryRaw`
     SELECT s.id, s.lane, s.state, s.reason, s.avoid, s."idleAt", s."endsAt",
            l.id AS "leaseId", l."deviceId", d."hostId",
@@ -30,7 +31,8 @@ export function readLanes(tx: Transaction, runId: string): Promise<Lane[]> {
              'id', a.id, 'position', a.position, 'variant', a.variant, 'bootId', a."bootId", 'accepted', a.accepted
            ) END AS running,
            EXISTS (SELECT FROM "Attempt" WHERE "leaseId" = l.id) AS "hasServed",
-           EXISTS (SELECT FROM "Attempt" WHERE "leaseId" = l.id AND state = 'infra') AS "hadFault"
+           EXISTS (SELECT FROM "Attempt" WHERE "leaseId" = l.id AND state = 'infra') AS "hadFault",
+           EXISTS (SELECT FROM "Attempt" WHERE "leaseId" = l.id AND position = ANY(${untidy}::int[])) AS "isUntidy"
     FROM "Session" s
     LEFT JOIN "Lease" l ON l."sessionId" = s.id
     LEFT JOIN "Device" d ON d.id = l."deviceId"

@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import type { DeviceSelector, PlayOptions, runRequestSchema, Variant } from '#contract';
+import type { DeviceSelector, PlayOptions, runRequestSchema, Script, Variant } from '#contract';
 import type { Run as RunRow } from '../../generated/client.js';
 import type { Claim } from '../../sessions/scheduling/rules.js';
 
@@ -20,6 +20,8 @@ export interface RunPlan extends Pick<
   seed: number;
   variants: Variant[];
   pools: Pool[];
+  /** The positions of the scripts after which a phone is cleaned up before it is given another. */
+  untidy: number[];
   /** Its scripts and inputs are. */
   isSealed: boolean;
   confirmationsGranted: boolean;
@@ -46,4 +48,11 @@ export function sealingContext(runId: string): string {
 export function holdsSecret({ scripts, secrets = {} }: ParsedRunRequest): boolean {
   // However deep a step lies. Inside a text, these quotes would be escaped.
   return Object.keys(secrets).length > 0 || JSON.stringify(scripts).includes('"secure":true');
+}
+
+/** The tools and Maestro commands whose effect outlasts a script, and would fail the next through no fault of the app. */
+const LASTING_STEP = /"tool":"(network|rotate|location|setLocation|travel|setOrientation|(set|toggle)AirplaneMode)"/;
+
+export function isUntidy(script: Script): boolean {
+  return LASTING_STEP.test(JSON.stringify(script));
 }

@@ -9,7 +9,7 @@ import { Scheduler } from '../../sessions/scheduling/scheduler.js';
 import { RunHistory } from '../run-history.js';
 import { RunStore } from '../run-store.js';
 import { type Cell, layOut, variantsOf } from './matrix.js';
-import { claimFor, holdsSecret, type ParsedRunRequest, planOf, type RunPlan } from './plan.js';
+import { claimFor, holdsSecret, isUntidy, type ParsedRunRequest, planOf, type RunPlan } from './plan.js';
 
 export interface Planned {
   plan: RunPlan;
@@ -55,6 +55,7 @@ export class Planner {
     const { phones, retries, failFast, continueOnFailure, seed = randomInt(2 ** 32) } = request;
     const plan: RunPlan = {
       ...{ priority, phones, retries, failFast, continueOnFailure, debug, resumeFrom, seed, variants, pools },
+      untidy: scripts.flatMap((script, position) => (isUntidy(script) ? position : [])),
       isSealed: holdsSecret(request),
       confirmationsGranted: caller.rights.includes('unattended'),
     };
