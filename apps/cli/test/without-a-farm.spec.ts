@@ -45,6 +45,7 @@ test('replay sends its wait, rides out a 503, and gives the verdict while the re
   const answers = [away, [201, run('running')], away, [200, { ...run('passed'), verdict: 'passed' }]];
   const bodies = [];
   const farm = createServer(async (request, response) => {
+    if (request.url.includes('approvals')) return response.writeHead(404).end();
     bodies.push(await text(request));
     const [status, body] = answers.length > 1 ? answers.shift() : answers[0];
     response.writeHead(status).end(JSON.stringify(body));

@@ -3,6 +3,7 @@ import { accessSync, constants, mkdirSync, statSync, writeFileSync } from 'node:
 import { dirname, join, resolve } from 'node:path';
 import type { FarmClient } from '#client';
 import { REPORT_NAMES, resultsOf, type Run, type RunVerdict } from '#contract';
+import { announceApprovals } from '../commands/approvals.js';
 import { despiteOutage } from '../farm/outage.js';
 import { EXIT, UserError } from '../terminal/failure.js';
 import { print, printJson, warn } from '../terminal/output.js';
@@ -69,7 +70,9 @@ export async function seeThrough(
   const say = options.json ? warn : print;
   const progress = new Progress(run, options.steps || resultsOf(run.attempts).length === 1, say);
   const follower = new RunFollower(farm, run.id, progress);
-  const verdict = await follow(follower);
+  const over = new AbortController();
+  void announceApprovals(farm, run.id, over.signal);
+  const verdict = await follow(follower).finally(() => over.abort());
   progress.summarize(run.endedAt ? Date.parse(run.endedAt) - Date.parse(run.createdAt) : performance.now() - startedAt);
   if (options.junit || options.report) {
     await follower.reported(stop);
