@@ -18,7 +18,11 @@ test('a matrix runs on both platforms, and its key and its id both lead back to 
   const run = JSON.parse((await farm.run(...command)).stdout);
   expect(run).toMatchObject({ verdict: 'passed', counts: { passed: 2 } });
   const [again, followed] = await Promise.all([farm.run(...command), farm.run('runs', 'follow', run.id)]);
-  expect([JSON.parse(again.stdout).id, followed.code, followed.stdout]).toEqual([run.id, 0, expect.stringContaining('2 passed')]);
+  expect([JSON.parse(again.stdout).id, followed.code, followed.stdout]).toEqual([
+    run.id,
+    0,
+    expect.stringContaining('2 passed'),
+  ]);
   for (const phone of Object.values(farm.phones)) expect(await phone.touchedIds()).toEqual(['create-account']);
 });
 
@@ -27,7 +31,10 @@ test('a phone that is unplugged in the middle of a script leaves it to another, 
   // The iPhone opens another app, and so stays in the first step for as long as it takes to pull its cable.
   const app = { ios: 'com.apple.Preferences', android: SAMPLE_APP };
   const gate = { tool: 'wait', seconds: 0.1, expect: { id: 'create-account', timeout: 100 } };
-  const file = farm.shell.write('unplugged.json', { app, steps: [gate, ...JSON.parse(readFileSync(EXAMPLE, 'utf8')).steps] });
+  const file = farm.shell.write('unplugged.json', {
+    app,
+    steps: [gate, ...JSON.parse(readFileSync(EXAMPLE, 'utf8')).steps],
+  });
   const holder = await farm.lease({ platform: 'android' });
   const replay = farm.command('replay', file);
   await replay.printed(/on Virtual iPhone\n +✓ 0\./);
@@ -35,6 +42,9 @@ test('a phone that is unplugged in the middle of a script leaves it to another, 
   await farm.client.endSession(holder.id);
 
   const { code, stdout } = await replay.ended;
-  expect([code, stdout]).toEqual([0, expect.stringMatching(/could not run.*tried again.*Android, attempt 2.*\n1 passed in/s)]);
+  expect([code, stdout]).toEqual([
+    0,
+    expect.stringMatching(/could not run.*tried again.*Android, attempt 2.*\n1 passed in/s),
+  ]);
   expect(await farm.phones.android.touchedIds()).toEqual(SIGN_UP_TOUCHES);
 });

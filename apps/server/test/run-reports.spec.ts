@@ -9,7 +9,14 @@ import { markdownReport, SUMMARY_BYTES } from '../src/runs/reports/markdown.js';
 
 const PIECES = ['&', '&amp;', '&#0;', '<x>', '"', ']]>', '\0', '\x1b', '\ud800', '\uffff', '😀', '`', '``', '@me', 'a'];
 const hostile = fc.string({ unit: fc.constantFrom(...PIECES), minLength: 1 });
-const HISTORIES = [['passed'], ['failed', 'infra', 'flaky'], ['infra', 'failed', 'failed'], ['infra'], ['cancelled'], ['skipped']];
+const HISTORIES = [
+  ['passed'],
+  ['failed', 'infra', 'flaky'],
+  ['infra', 'failed', 'failed'],
+  ['infra'],
+  ['cancelled'],
+  ['skipped'],
+];
 
 /** A run in which every text that a user or a phone can choose is `text`. */
 function sourceWith(text, histories = HISTORIES, picture = Buffer.from('jpeg')) {
@@ -53,14 +60,24 @@ const forAnyText = (check) => fc.assert(fc.asyncProperty(hostile, check), { seed
 test('JUnit counts only the last attempt of a script, and never shows a cancelled one as harmless', async () => {
   const [totals, ...elements] = readXml(await written(junitReport, sourceWith('a')));
   expect(totals).toMatchObject({ tests: '6', failures: '1', errors: '2' });
-  expect(elements.map(({ tag }) => tag).filter((tag) => /failure|error|skipped/i.test(tag))).toEqual(
-    ['failure', 'rerunError', 'rerunFailure', 'error', 'flakyFailure', 'flakyError', 'error', 'skipped'],
-  );
+  expect(elements.map(({ tag }) => tag).filter((tag) => /failure|error|skipped/i.test(tag))).toEqual([
+    'failure',
+    'rerunError',
+    'rerunFailure',
+    'error',
+    'flakyFailure',
+    'flakyError',
+    'error',
+    'skipped',
+  ]);
 });
 
 test('JUnit is well-formed and keeps its text, whatever that is', () =>
   forAnyText(async (text) => {
-    const expected = ['\0', '\x1b', '\uffff'].reduce((kept, bad) => kept.replaceAll(bad, '\uFFFD'), text.toWellFormed());
+    const expected = ['\0', '\x1b', '\uffff'].reduce(
+      (kept, bad) => kept.replaceAll(bad, '\uFFFD'),
+      text.toWellFormed(),
+    );
     const elements = readXml(await written(junitReport, sourceWith(text)));
     expect(elements.find(({ tag }) => tag === 'testcase').classname).toBe(expected);
   }));
@@ -101,16 +118,28 @@ test('the summary and the page of a large run stay within their sizes, and say w
 test('a pool asks for a phone whenever it has work and none, and never for more than it can use', () => {
   const devices = fc.subarray(['a', 'b', 'c', 'd']);
   const waiting = fc.array(fc.record({ avoid: devices }), { maxLength: 5 });
-  const demands = fc.record({ attempts: waiting, requests: waiting, working: devices, held: devices, most: fc.integer({ min: 1, max: 5 }) });
+  const demands = fc.record({
+    attempts: waiting,
+    requests: waiting,
+    working: devices,
+    held: devices,
+    most: fc.integer({ min: 1, max: 5 }),
+  });
   fc.assert(
     fc.property(demands, (demand) => {
       const { attempts, working, held, most } = demand;
       const { withdraw, ask } = sizeLanes(demand);
-      const requests = [...demand.requests.filter((request) => !withdraw.includes(request)), ...ask.map((avoid) => ({ avoid }))];
+      const requests = [
+        ...demand.requests.filter((request) => !withdraw.includes(request)),
+        ...ask.map((avoid) => ({ avoid })),
+      ];
       const others = working.filter((id) => !held.includes(id));
-      expect(requests.length).toBeLessThanOrEqual(Math.max(0, Math.min(attempts.length, most - held.length, others.length || 1)));
+      expect(requests.length).toBeLessThanOrEqual(
+        Math.max(0, Math.min(attempts.length, most - held.length, others.length || 1)),
+      );
       if (attempts.length > 0) expect(held.length + requests.length).toBeGreaterThan(0);
-      for (const { avoid } of requests) expect(avoid.length === 0 || others.some((id) => !avoid.includes(id))).toBe(true);
+      for (const { avoid } of requests)
+        expect(avoid.length === 0 || others.some((id) => !avoid.includes(id))).toBe(true);
       expect(sizeLanes({ ...demand, requests })).toEqual({ withdraw: [], ask: [] });
     }),
     { seed: 1, numRuns: 300 },

@@ -28,7 +28,10 @@ describe.each(['usbmuxd', 'Android, resident server'])('through %s', (path) => {
       return told.at(-1).log?.length > 2 && told;
     }).finally(() => clearInterval(chatter));
 
-    expect(steps.map(({ status, log }) => [status, Boolean(log)])).toEqual([['passed', false], ['failed', true]]);
+    expect(steps.map(({ status, log }) => [status, Boolean(log)])).toEqual([
+      ['passed', false],
+      ['failed', true],
+    ]);
     expect(steps[1].log).toEqual(expect.arrayContaining(['[secret]', expect.stringMatching(/error.* HTTP 500$/i)]));
     expect(steps[1].log.join()).not.toMatch(/sesame|Not the app/);
   });

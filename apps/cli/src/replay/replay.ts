@@ -53,8 +53,8 @@ export async function replay(paths: string[], options: ReplayOptions): Promise<v
 
   const stop = interruption();
   const run = await submit(farm, request, stop);
-  const results = run.attempts.filter(({ retried }) => !retried).length;
-  if (results > 1) warn(`Run ${run.id}: ${counted(results, 'script')} to play.`);
+  // The id is the way back to a run whose command was killed.
+  warn(`Run ${run.id}: ${counted(request.scripts.length, 'script')}, ${counted(run.variants.length, 'variant')}.`);
   const isOnOnePhone = run.variants.length === 1 && (options.inOrder || options.phones === 1);
   const steps = options.steps || isOnOnePhone;
   await seeThrough(farm, run, { ...options, steps }, stop, (follower) => follower.finish(options.wait, stop));

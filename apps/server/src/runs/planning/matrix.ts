@@ -1,5 +1,13 @@
 // Which script runs where. Pure functions.
-import { type DeviceSelector, LIMITS, onlyPlatformOf, type Platform, type Script, type Variant } from '#contract';
+import {
+  type DeviceSelector,
+  LIMITS,
+  onlyPlatformOf,
+  type Platform,
+  PLATFORM_NAMES,
+  type Script,
+  type Variant,
+} from '#contract';
 import { badRequest } from '../../http/api-error.js';
 import type { ParsedRunRequest, Pool } from './plan.js';
 
@@ -12,8 +20,6 @@ export interface Cell {
   /** Why it is not run. */
   skipped?: string;
 }
-
-const PLATFORM_NAMES: Record<Platform, string> = { ios: 'iOS', android: 'Android' };
 
 function distinct<Value>(values: Value[] | undefined): (Value | undefined)[] {
   return values ? [...new Map(values.map((value) => [JSON.stringify(value), value])).values()] : [undefined];

@@ -1,5 +1,13 @@
 import escapeHtml from 'escape-html';
-import { type Attempt, type AttemptState, describeMs, STATE_WORDS, type StepResult, whyNotPassed } from '#contract';
+import {
+  type Attempt,
+  type AttemptState,
+  describeMs,
+  PLATFORM_NAMES,
+  STATE_WORDS,
+  type StepResult,
+  whyNotPassed,
+} from '#contract';
 import type { ReportSource } from './source.js';
 
 const STEPS_PER_ATTEMPT = 200;
@@ -30,7 +38,9 @@ function logOf(steps: StepResult[]): string {
 }
 
 function describeDevice({ device }: Attempt): string {
-  const facts = device ? [device.name, device.model, `${device.platform} ${device.osVersion ?? ''}`, device.kind] : [];
+  const facts = device
+    ? [device.name, device.model, `${PLATFORM_NAMES[device.platform]} ${device.osVersion ?? ''}`, device.kind]
+    : [];
   return escapeHtml([...new Set(facts)].filter(Boolean).join(' · '));
 }
 

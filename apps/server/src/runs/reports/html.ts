@@ -32,7 +32,7 @@ function header(run: Run, results: Result[]): string {
   };
   const states = statesIn(counts);
   return `<header><p class="facts"><b>Tapyard</b> · ${escapeHtml([run.name, run.id].filter(Boolean).join(' · '))}</p>
-<h1 class="${verdict}">${counts.passed + counts.flaky} of ${results.length} passed</h1>
+<h1 class="${verdict}">${counts.passed + counts.flaky} of ${results.length - counts.skipped} passed</h1>
 <div class="bar">${states.map((state) => `<span class="${state}" style="flex:${counts[state]}"></span>`).join('')}</div>
 <div class="totals"><p>${states.map((state) => badge(state, `${counts[state]} ${STATE_WORDS[state]}`)).join(' ')}</p>
 <dl>${Object.entries(facts)
