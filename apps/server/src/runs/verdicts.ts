@@ -86,8 +86,9 @@ export async function retry({ tx, revision }: Change, attempts: Attempt[]): Prom
   await tx.attempt.createMany({ data });
 }
 
+/** The first, since a flow's closing steps are played after a failure, and may fail too. */
 async function noteFailedStep(tx: Transaction, attemptId: string): Promise<AttemptView['failedStep']> {
-  const step = await tx.step.findFirst({ where: { attemptId, hasFailed: true }, orderBy: { number: 'desc' } });
+  const step = await tx.step.findFirst({ where: { attemptId, hasFailed: true }, orderBy: { number: 'asc' } });
   if (!step) return undefined;
   const { number, file, line, title, message } = JSON.parse(step.result) as StepResult;
   const failedStep = { number, file, line, title, message };

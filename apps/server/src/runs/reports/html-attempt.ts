@@ -33,7 +33,7 @@ function stepItem(step: StepResult, longestMs: number, picture: string | undefin
 }
 
 function logOf(steps: StepResult[]): string {
-  const log = steps.findLast((step) => step.log?.length)?.log;
+  const log = steps.find((step) => step.log?.length)?.log;
   return log ? `<h4>The app's last log lines</h4><pre tabindex="0">${escapeHtml(log.join('\n'))}</pre>` : '';
 }
 

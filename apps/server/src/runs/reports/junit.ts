@@ -49,7 +49,7 @@ function outputOf({ device }: Attempt, steps: StepResult[]): string[] {
   const lines = steps.map(
     (step) => `${step.drift ? 'drifted' : step.status} ${nameStep(step)} (${seconds(step.durationMs)} s)`,
   );
-  const log = steps.findLast((step) => step.log)?.log;
+  const log = steps.find((step) => step.log)?.log;
   const output = element('system-out', [`On ${device.name} (${device.id})`, ...lines].join('\n'));
   return log ? [output, element('system-err', log.join('\n'))] : [output];
 }
