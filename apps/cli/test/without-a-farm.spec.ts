@@ -100,7 +100,9 @@ describe('with another farm', () => {
   const server = createServer(({ headers }, response) => {
     requests.push(headers.authorization);
     response.end(
-      JSON.stringify({ items: [{ id: 'd', name, platform: 'ios', kind: 'virtual', host: 'h', state: 'ready' }] }),
+      JSON.stringify({
+        items: [{ id: 'd', name, platform: 'ios', kind: 'virtual', host: 'h', state: 'ready', tags: [] }],
+      }),
     );
   });
   const env = { TAPYARD_DATA: shell.folder };

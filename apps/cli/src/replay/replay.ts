@@ -8,6 +8,7 @@ import { counted, printJson, warn } from '../terminal/output.js';
 import { printPreview } from './preview.js';
 import { onEachDevice, requestOf, type RequestOptions } from './request.js';
 import { clearReports, prepareReports, type ResultOptions, seeThrough } from './results.js';
+import { uploadMedia } from './script-files.js';
 
 interface ReplayOptions extends FarmOptions, RequestOptions, ResultOptions {
   eachDevice?: boolean;
@@ -45,11 +46,12 @@ async function submit(farm: FarmClient, request: RunRequest, stop: AbortSignal):
 
 export async function replay(paths: string[], options: ReplayOptions): Promise<void> {
   clearReports(options);
-  const asked = await requestOf(paths, options);
+  const { asked, media } = requestOf(paths, options);
   const farm = connect(options);
   const request = options.eachDevice ? await onEachDevice(farm, asked) : asked;
   if (options.dryRun) return (options.json ? printJson : printPreview)(await farm.runs.preview(request));
   prepareReports(options);
+  await uploadMedia(farm, media);
 
   const stop = interruption();
   const run = await submit(farm, request, stop);

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { FarmClient } from '#client';
 import type { DeviceSelector, Platform, RunRequest, TextSize } from '#contract';
+import type { Media } from '#script';
 import { type PhoneChoice, selectorOf } from '../farm/leasing.js';
 import { UserError } from '../terminal/failure.js';
 import { readSuite } from './script-files.js';
@@ -30,17 +31,17 @@ function selectorsOf({ device: ids, platform: platforms, ...choice }: RequestOpt
 }
 
 /** Reads and checks the files. It needs no farm. */
-export async function requestOf(paths: string[], options: RequestOptions): Promise<RunRequest> {
+export function requestOf(paths: string[], options: RequestOptions): { asked: RunRequest; media: Media[] } {
   const { variables, secrets } = variablesOf(options);
   const devices = selectorsOf(options);
   const { includeTags, excludeTags } = options;
-  const suite = await readSuite(paths, { includeTags, excludeTags, variables: { ...variables, ...secrets } });
+  const suite = readSuite(paths, { includeTags, excludeTags, variables: { ...variables, ...secrets } });
   const { scripts, problems } = suite;
   if (problems.length > 0) throw new UserError([...problems, 'Nothing was run.'].join('\n'));
   if (scripts.length === 0) throw new UserError('No script is left after the tags were applied. Nothing was run.');
 
   const { name, priority, phones, retries, failFast, seed, resumeFrom, debug, wait } = options;
-  return {
+  const asked = {
     ...{
       scripts,
       variables,
@@ -64,6 +65,7 @@ export async function requestOf(paths: string[], options: RequestOptions): Promi
     continueOnFailure: suite.continueOnFailure,
     rerun: options.rerunFailed,
   };
+  return { asked, media: suite.media };
 }
 
 /** The farm says which phones would do, by the rules by which it leases them. */

@@ -1,7 +1,7 @@
 import { randomInt } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import type { Device, DeviceSelector, Script, Variant } from '#contract';
-import { checkScript } from '#script';
+import { checkScript, estimateMs } from '#script';
 import type { Principal } from '../../auth/principal.js';
 import { ApiError, badRequest } from '../../http/api-error.js';
 import { Database, storable } from '../../infrastructure/database/database.js';
@@ -18,8 +18,6 @@ export interface Planned {
   /** For each pool, the devices that would do. */
   devices: Device[][];
 }
-
-const GUESSED_STEP_MS = 1000;
 
 function cellName({ name, file }: { name: string; file?: string | null }, variant?: Variant): string {
   return JSON.stringify([name, storable(file ?? ''), variant?.label]);
@@ -108,7 +106,7 @@ export class Planner {
     const measured = await this.history.usualDurations(caller.projectId, scripts);
     const timed = cells.map((cell) => {
       const usualMs = measured.get(cell.position);
-      const expectedMs = usualMs ?? cell.script.steps.length * GUESSED_STEP_MS;
+      const expectedMs = usualMs ?? estimateMs(cell.script);
       return { ...cell, expectedMs, isMeasured: usualMs !== undefined };
     });
     const sequences = timed.filter(({ pool }) => plan.pools[pool]?.inOrder);
