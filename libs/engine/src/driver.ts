@@ -130,6 +130,8 @@ export interface Driver {
   /** Enters these digits once on the pad that `unlock` brought up, and says whether it is unlocked. */
   enterPasscode?(digits: string): Promise<boolean>;
   notifications(): Promise<Notification[]>;
+  /** Answers a way to read the last lines that an app has logged since this call, until `signal` aborts. */
+  watchLog?(appId: string, signal: AbortSignal): Promise<() => Promise<string[]>>;
   rotate(to: Orientation): Promise<void>;
   /** Refused as `unsupported` where it would cut the host's own way to the phone. */
   setNetwork(mode: NetworkMode): Promise<void>;

@@ -1,4 +1,5 @@
 import {
+  appOn,
   type CommandResult,
   type ErrorCode,
   errorResult,
@@ -15,6 +16,7 @@ import {
 import { stepTitle } from '#script';
 import { type Answer, answerChanges } from './answering/answer.js';
 import { FrameFilter } from './answering/frames.js';
+import { AppLog } from './app-log.js';
 import type { Call } from './call.js';
 import { DeviceFault } from './driver.js';
 import { type EngineOptions, Hands, Phone } from './phone.js';
@@ -63,11 +65,12 @@ export class Engine {
     options?: PlayOptions,
   ): Promise<ScriptOutcome> {
     this.phone.gate.beginReplay(call);
+    const log = new AppLog(this.phone, appOn(script, this.phone.driver.platform), onStep);
     const tell = ({ status, picture, title, message, ...rest }: StepResult): void => {
       const words = { title: this.redact(title), message: this.redact(message) };
-      onStep({ ...this.phone.secrets.redactData(rest), ...words, status, picture });
+      log.tell({ ...this.phone.secrets.redactData(rest), ...words, status, picture });
     };
-    const outcome = await replay(this.phone, script, this.filtered(call), tell, options);
+    const outcome = await replay(this.phone, script, this.filtered(call), tell, options).finally(() => log.close());
     return outcome.reason === undefined ? outcome : { ...outcome, reason: this.redact(outcome.reason) };
   }
 
