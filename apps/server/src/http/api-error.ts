@@ -1,5 +1,6 @@
 import { isDatabaseOutage } from '../infrastructure/database/outage.js';
 import { DISK_FULL, isDiskFull } from '../infrastructure/disk-full.js';
+import { ObjectStoreOutage } from '../infrastructure/objects/object-store.js';
 
 /** A request that is refused. The message says what happened, and what to do. */
 export class ApiError extends Error {
@@ -25,6 +26,13 @@ export const INTERNAL_FAILURE = "The farm failed to do that. Try again; the serv
 /** What a caller is told of an error that no rule of the API raised. */
 export function unexpected(error: unknown): ApiError {
   if (isDiskFull(error)) return new ApiError(507, 'disk_full', DISK_FULL);
+  if (error instanceof ObjectStoreOutage) {
+    return new ApiError(
+      503,
+      'unavailable',
+      "The farm cannot use its object store. Try again; the server's log has the cause.",
+    );
+  }
   return isDatabaseOutage(error)
     ? new ApiError(503, 'unavailable', 'The farm cannot reach its database. Try again shortly.')
     : new ApiError(500, 'internal', INTERNAL_FAILURE);

@@ -22,6 +22,9 @@ export interface StoredObject {
   content: Readable;
 }
 
+/** The service is away, or refuses what it is asked. */
+export class ObjectStoreOutage extends Error {}
+
 export abstract class ObjectStore {
   abstract put(key: ObjectKey, content: Buffer): Promise<void>;
   abstract get(key: ObjectKey): Promise<Buffer | undefined>;

@@ -5,12 +5,28 @@ import { Client } from 'minio';
 import { LIMITS } from '#contract';
 import { codeOf, CONNECT_TIMEOUT_MS, StartupError } from '#lifecycle';
 import { within } from '../timing.js';
-import { type ObjectFolder, type ObjectKey, ObjectStore, type StoredObject } from './object-store.js';
+import {
+  type ObjectFolder,
+  type ObjectKey,
+  ObjectStore,
+  ObjectStoreOutage,
+  type StoredObject,
+} from './object-store.js';
 
 /** The minio client has no timeout of its own. */
 const TIMEOUT_MS = 20_000;
 /** The client holds a part in memory, and its own choice is 64 MiB. This is the least that S3 takes. */
 const PART_BYTES = 5 * 1024 * 1024;
+
+async function answerTo<Answer>(request: Promise<Answer>, timeoutMs = TIMEOUT_MS): Promise<Answer> {
+  try {
+    return await within(timeoutMs, request);
+  } catch (error) {
+    throw codeOf(error) === 'NoSuchKey'
+      ? error
+      : new ObjectStoreOutage(`S3 failed: ${String(error)}`, { cause: error });
+  }
+}
 
 export class S3Store extends ObjectStore {
   private readonly client: Client;
@@ -42,12 +58,12 @@ export class S3Store extends ObjectStore {
   }
 
   async put(key: ObjectKey, content: Buffer): Promise<void> {
-    await within(TIMEOUT_MS, this.client.putObject(this.bucket, key, content));
+    await answerTo(this.client.putObject(this.bucket, key, content));
   }
 
   async get(key: ObjectKey): Promise<Buffer | undefined> {
     try {
-      return await within(TIMEOUT_MS, this.client.getObject(this.bucket, key).then(buffer));
+      return await answerTo(this.client.getObject(this.bucket, key).then(buffer));
     } catch (error) {
       if (codeOf(error) === 'NoSuchKey') return undefined;
       throw error;
@@ -55,11 +71,11 @@ export class S3Store extends ObjectStore {
   }
 
   async putFile(key: ObjectKey, file: string): Promise<void> {
-    await within(LIMITS.uploadSeconds * 1000, this.client.fPutObject(this.bucket, key, file));
+    await answerTo(this.client.fPutObject(this.bucket, key, file), LIMITS.uploadSeconds * 1000);
   }
 
   read(key: ObjectKey): Promise<Readable> {
-    return within(TIMEOUT_MS, this.client.getObject(this.bucket, key));
+    return answerTo(this.client.getObject(this.bucket, key));
   }
 
   async open(key: ObjectKey): Promise<StoredObject | undefined> {
@@ -84,7 +100,7 @@ export class S3Store extends ObjectStore {
   }
 
   remove(key: ObjectKey): Promise<void> {
-    return within(TIMEOUT_MS, this.client.removeObject(this.bucket, key));
+    return answerTo(this.client.removeObject(this.bucket, key));
   }
 
   async check(): Promise<void> {
