@@ -32,6 +32,11 @@ describe('variables', () => {
     expect(asked.map(({ secure }) => secure)).toEqual([true, undefined]);
   });
 
+  test('cannot leave a secure step without its text', async () => {
+    const { failure } = await play(script([type('${pin}', { secure: true })]), { variables: { pin: '' } });
+    expect(failure.message).toContain('has no text');
+  });
+
   test('leave an account to the vault, which no captured text can call up', async () => {
     const steps = [type('${account.password}'), { capture: { target: 'a', as: 'seen' } }, type('${seen}')];
     const answer = () => ({ text: '${account.password}' });

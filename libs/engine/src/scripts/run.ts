@@ -1,4 +1,4 @@
-import { type Step, type StepResult, type ToolArgs, ToolError, toolNamed } from '#contract';
+import { type Step, type StepResult, ToolError, toolNamed } from '#contract';
 import { interpret, isWord, readSteps, stepTitle } from '#script';
 import { answerChanges } from '../answering/answer.js';
 import type { Hands } from '../phone.js';

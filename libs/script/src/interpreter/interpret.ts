@@ -13,6 +13,7 @@ import {
   type Step,
   type StepResult,
   ToolError,
+  whyUnfilled,
 } from '#contract';
 import { Flow } from '../maestro/playing.js';
 import { quoted } from '../readers/document.js';
@@ -164,6 +165,8 @@ class Interpreter {
     else if (tool === 'choose_one') await this.playAll(this.choose(steps), origin);
     else if (origin.dialect === 'maestro') return this.flow.perform(step);
     else {
+      const unfilled = whyUnfilled(step);
+      if (unfilled) throw new ToolError('bad_params', unfilled);
       const performed = await this.player.perform(this.variables.guarded(step));
       if (tool === 'capture') this.variables.set(String(args.as), performed.text ?? '');
       return performed;
