@@ -11,6 +11,7 @@ import type { App, Aspect, DeviceStatus, Driver, Gesture, LaunchOptions, Notific
 import { type Element, isInput, quote, type Screen } from '#screen';
 import { followMjpeg } from '../mjpeg.js';
 import { adjust } from './adjusting.js';
+import { readAppLog } from './app-log.js';
 import { packageIn } from './apps/apk.js';
 import { Launcher, launcherActivities, type SavedLaunch } from './apps/launching.js';
 import { Names } from './apps/names.js';
@@ -196,6 +197,11 @@ export class AndroidDriver implements Driver {
     return parseNotifications(
       await this.prepared(() => this.system.shell.read('dumpsys', 'notification', '--noredact')),
     );
+  }
+
+  watchLog(appId: string): Promise<() => Promise<string[]>> {
+    const startedAt = performance.now();
+    return Promise.resolve(() => readAppLog(this.system.shell, appId, performance.now() - startedAt));
   }
 
   rotate(to: Orientation): Promise<void> {

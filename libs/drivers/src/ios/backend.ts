@@ -1,10 +1,12 @@
 import type { Duplex } from 'node:stream';
 import type { Permission } from '#contract';
 import type { App, Driver } from '#engine';
+import type { Diagnostics } from './diagnostics.js';
 
 export interface AppStore {
   list(): Promise<App[]>;
   fingerprint(appId: string): Promise<string | undefined>;
+  executableOf(appId: string): Promise<string | undefined>;
   install(file: string): Promise<App>;
   uninstall(appId: string): Promise<void>;
   clear(appId: string): Promise<void>;
@@ -19,6 +21,7 @@ export interface Backend extends Partial<
 > {
   readonly isSimulator: boolean;
   readonly apps?: AppStore;
+  readonly diagnostics?: Diagnostics;
   connectToStream?: () => Promise<Duplex>;
   /** The runner's bundle id, when this host started it. */
   runnerId?(): string | undefined;

@@ -26,6 +26,7 @@ export const appInfoSchema = z.object({
   CFBundleIdentifier: bundleIdSchema,
   CFBundleDisplayName: optionalText,
   CFBundleName: optionalText,
+  CFBundleExecutable: optionalText,
   CFBundleSupportedPlatforms: tagsSchema,
   SBAppTags: tagsSchema,
   Path: optionalText,
@@ -44,9 +45,13 @@ export function listedApps(infos: unknown[]): App[] {
     .map(appOf);
 }
 
+export function infoIn(infos: unknown[], appId: string): AppInfo | undefined {
+  return infos.map((one) => appInfoSchema.safeParse(one).data).find((one) => one?.CFBundleIdentifier === appId);
+}
+
 /** iOS puts each install in a folder with a new UUID. A copy whose folder is not told matches no other. */
 export function fingerprintIn(infos: unknown[], appId: string): string | undefined {
-  const info = infos.map((one) => appInfoSchema.safeParse(one).data).find((one) => one?.CFBundleIdentifier === appId);
+  const info = infoIn(infos, appId);
   return info && (info.Path ?? randomUUID());
 }
 

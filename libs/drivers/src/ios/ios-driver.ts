@@ -7,6 +7,7 @@ import { type Element, readScreen, type Screen, SourceError } from '#screen';
 import { followMjpeg } from '../mjpeg.js';
 import { durationOf, toW3cActions } from '../w3c-actions.js';
 import { isUnknownCommand, isWebDriverError, type Request } from '../webdriver-client.js';
+import { AppLogs } from './app-log.js';
 import { DeviceControls } from './device-controls.js';
 import { KnownApps, SPRINGBOARD } from './known-apps.js';
 import { launchArguments } from './launch-arguments.js';
@@ -39,6 +40,7 @@ export class IosDriver extends DeviceControls implements Driver {
   /** An iPhone gets a new driver each time that it appears, and does not tell whether it restarted meanwhile. */
   readonly bootId = randomUUID();
   private readonly known = new KnownApps();
+  private readonly logs = new AppLogs(this.backend);
 
   /** A simulator's runner is built without the volume buttons (XCUIDevice+FBHelpers.m). */
   get buttons(): string[] {
@@ -137,6 +139,10 @@ export class IosDriver extends DeviceControls implements Driver {
     if (bundleId === SPRINGBOARD)
       throw new ToolError('not_actionable', 'no_action: The Home screen is no app to close.');
     return (await this.wda.act('/wda/apps/terminate', { bundleId })) === true;
+  }
+
+  watchLog(bundleId: string, signal: AbortSignal): Promise<() => Promise<string[]>> {
+    return this.logs.watch(bundleId, signal);
   }
 
   async openUrl(url: string, bundleId?: string): Promise<void> {

@@ -6,7 +6,7 @@ import { ToolError } from '#contract';
 import type { App } from '#engine';
 import { quote } from '#screen';
 import type { AppStore } from '../backend.js';
-import { Build, fingerprintIn, listedApps } from '../builds.js';
+import { Build, fingerprintIn, infoIn, listedApps } from '../builds.js';
 import { library, plistServiceOn } from './library.js';
 import type { Lockdown } from './lockdown.js';
 
@@ -19,7 +19,14 @@ const WRITE_MODE = 3;
 /** Between two of the phone's progress messages. */
 const STEP_MS = 120_000;
 /** All of an app's attributes would overflow the library's frame limit. */
-const ATTRIBUTES = ['CFBundleIdentifier', 'CFBundleDisplayName', 'CFBundleName', 'SBAppTags', 'Path'];
+const ATTRIBUTES = [
+  'CFBundleIdentifier',
+  'CFBundleDisplayName',
+  'CFBundleName',
+  'CFBundleExecutable',
+  'SBAppTags',
+  'Path',
+];
 
 /** An iPhone's apps, through its installation proxy. */
 export class Installer implements AppStore {
@@ -38,6 +45,10 @@ export class Installer implements AppStore {
 
   async fingerprint(appId: string): Promise<string | undefined> {
     return fingerprintIn(await this.infos(), appId);
+  }
+
+  async executableOf(appId: string): Promise<string | undefined> {
+    return infoIn(await this.infos(), appId)?.CFBundleExecutable;
   }
 
   async install(file: string): Promise<App> {

@@ -53,6 +53,7 @@ export class Iphone implements AttachedDevice {
     this.driver = new IosDriver(this.supervisor.wda, {
       isSimulator: false,
       apps: this.installer,
+      diagnostics: this.diagnostics,
       connectToStream: () => usbmuxd.connect(udid, MJPEG_PORT),
       runnerId: () => this.launcher.runnerId,
       wake: () => this.wake(),

@@ -7,7 +7,7 @@ import { type Permission, ToolError } from '#contract';
 import type { App } from '#engine';
 import { quote } from '#screen';
 import type { AppStore, Backend } from '../backend.js';
-import { Build, bundleIdSchema, fingerprintIn, listedApps } from '../builds.js';
+import { Build, bundleIdSchema, fingerprintIn, infoIn, listedApps } from '../builds.js';
 import type { Simctl } from './simctl.js';
 
 const INSTALL = { timeoutMs: 300_000 };
@@ -40,6 +40,10 @@ class SimulatorApps implements AppStore {
 
   async fingerprint(appId: string): Promise<string | undefined> {
     return fingerprintIn(await this.infos(), appId);
+  }
+
+  async executableOf(appId: string): Promise<string | undefined> {
+    return infoIn(await this.infos(), appId)?.CFBundleExecutable;
   }
 
   install(file: string): Promise<App> {

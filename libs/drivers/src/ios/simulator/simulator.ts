@@ -57,8 +57,8 @@ export class Simulator implements AttachedDevice {
     this.launcher = new SimulatorLauncher(simctl, udid, dataDir);
     this.supervisor = new Supervisor(this.launcher);
     const backend = simulatorBackend(simctl, udid, () => this.launcher.connect('mjpeg'));
-    this.driver = new IosDriver(this.supervisor.wda, backend);
     this.diagnostics = diagnosticsOf(simctl, udid);
+    this.driver = new IosDriver(this.supervisor.wda, { ...backend, diagnostics: this.diagnostics });
   }
 
   update({ name, model, osVersion, isShutDown }: ListedSimulator): void {
