@@ -25,7 +25,7 @@ export async function startFarm() {
   const env = await freshServices();
   const execArgv = ['--expose-gc', '--import', new URL('probe.js', import.meta.url).href];
   const server = await new ServerProcess({ env, execArgv }).start();
-  const pool = new Pool(server.url, { headersTimeout: 0 });
+  const pool = new Pool(server.url, { headersTimeout: 0, connectTimeout: 120_000 });
 
   async function ask(method, path, body, token = server.token, more = {}) {
     const headers = { authorization: `Bearer ${token}`, ...more };

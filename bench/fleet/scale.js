@@ -79,7 +79,7 @@ export async function scale(farm, sized) {
   const queued = [];
   let failure;
   const requests = requestsFor(phones.slice(reserved.length), sized(10_000) + ends);
-  await inParallel(500, requests, async ({ project, ...request }) => {
+  await inParallel(200, requests, async ({ project, ...request }) => {
     const token = tokens[project];
     const session = await farm.ask('POST', 'sessions', request, token);
     queued.push({ id: session.id, token });
