@@ -87,7 +87,7 @@ class FlowReader {
     const own = [action.args, action.variables, action.if, action.repeat];
     const unrunnable = expressionsIn(own, 'maestro').map(whyUnrunnable).find(Boolean);
     if (unrunnable) at.refuse(unrunnable);
-    return { ...action, ...controls, line: place.line };
+    return { ...action, ...controls, label: controls?.label ?? (action.steps && name), line: place.line };
   }
 
   private action(place: Place, name: string, args: Written): Step {
