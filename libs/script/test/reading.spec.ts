@@ -88,6 +88,7 @@ describe('a mistake is named with its line', () => {
     ['a.json', '['.repeat(100_000), 1, 'nested'],
     ['a.json', ' '.repeat(5_000_000), 1, 'larger than 4 MB'],
     ['a.json', Buffer.from('\uFEFF{}', 'utf16le'), 1, 'Save it as UTF-8'],
+    ['a.yaml', 'name:\u00a0a\nsteps: []', 1, 'no-break space'],
     ['a.yaml', 'steps:\n\t- tool: back', 2, 'Indent with spaces'],
     ['a.yaml', 'steps:\n  - tool: back\n    tool: apps', 3, 'given twice'],
     ['a.yaml', 'steps:\n  - tool: back\n---\nsteps: []', 4, 'Another YAML document'],

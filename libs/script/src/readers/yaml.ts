@@ -31,6 +31,12 @@ const SYNTAX_ADVICE: Partial<Record<Yaml.ErrorCode, string>> = {
   TAG_RESOLVE_FAILED: 'Put a text that starts with ! in quotes.',
 };
 
+/** What comes along when a file is pasted from a page or a chat, and that the parser's own words do not name. */
+function pastingAdvice(text: string): string | undefined {
+  if (/^```/m.test(text)) return 'Remove the lines of ``` around it.';
+  return /(^|:|-) *\u00a0/m.test(text) ? 'Replace each no-break space with a plain one.' : undefined;
+}
+
 function loadYaml(): typeof Yaml {
   return createRequire(import.meta.url)('yaml') as typeof Yaml;
 }
@@ -53,7 +59,7 @@ class YamlReader {
     const documents = [...this.yaml.parseAllDocuments(text, options)];
     const [fault] = documents.flatMap((document) => [...document.errors, ...document.warnings]);
     if (fault) {
-      const message = `Not valid YAML. ${fault.message.slice(0, 200)}. ${SYNTAX_ADVICE[fault.code] ?? ''}`;
+      const message = `Not valid YAML. ${fault.message.slice(0, 200)}. ${pastingAdvice(text) ?? SYNTAX_ADVICE[fault.code] ?? ''}`;
       const line = this.lines.linePos(Math.min(fault.pos[0], text.trimEnd().length)).line;
       throw new UnreadableFile(line, fault.code === 'RESOURCE_EXHAUSTION' ? TOO_DEEP : message.trim());
     }
