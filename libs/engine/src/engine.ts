@@ -13,7 +13,7 @@ import {
   ToolError,
   toolNamed,
 } from '#contract';
-import { stepTitle } from '#script';
+import { stepTitle, typedCharacters } from '#script';
 import { type Answer, answerChanges } from './answering/answer.js';
 import { FrameFilter } from './answering/frames.js';
 import { AppLog } from './app-log.js';
@@ -88,8 +88,8 @@ export class Engine {
   }
 
   /** A call in a few words for the session's log, which never holds typed text. */
-  summarise(request: ToolCall): string {
-    return this.redact(stepTitle(request));
+  summarise(request: ToolCall): { summary: string; typed?: number } {
+    return { summary: this.redact(stepTitle(request)), typed: typedCharacters(request) || undefined };
   }
 
   private async perform(request: ToolCall, call: Call): Promise<CommandResult> {

@@ -124,7 +124,7 @@ describe.each(['usbmuxd', 'Android, resident server'])('a session for one app ov
         launch(OTHER);
         phone.log.clear();
         const answer = await rig.call(tool, args);
-        const told = JSON.stringify(answer) + rig.engine.summarise({ tool, args });
+        const told = JSON.stringify([answer, rig.engine.summarise({ tool, args })]);
         const isGiven = args.app === OTHER || args.upload;
         const leaked = [...labels, THEIRS, '"Lab', ...(isGiven ? [] : [OTHER])].filter((it) => told.includes(it));
         const done = phone.log.events.filter(

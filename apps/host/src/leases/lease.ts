@@ -133,7 +133,7 @@ export class Lease {
         leaseId: this.grant.leaseId,
         tool: command.tool,
         by,
-        summary: this.engine.summarise(command),
+        ...this.engine.summarise(command),
         code: result.code,
         durationMs: Math.round(performance.now() - startedAt),
       });
