@@ -14,7 +14,7 @@ beforeAll(async () => {
     'pid.cjs',
     "require('fs').writeFileSync(`${process.argv[2]}.pid`, `${process.pid}`);",
   );
-  await farm.start({ env: { NODE_OPTIONS: `--require ./${notePid}` } });
+  await farm.start({ isCold: true, env: { NODE_OPTIONS: `--require ./${notePid}` } });
   printed.devices = await farm.client.devices();
   [, printed.replay, printed.agent] = await farm.up.printed(/^ +(.* replay .*)$[^]*^ +claude mcp add .*? -- (.*)\n/m);
 });

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { FarmClient } from '#client';
+import { giveBlankDatabase } from './blank-database.js';
 import { freshServices } from './services.js';
 import { ROOT, Shell, until } from './shell.js';
 
@@ -49,8 +50,9 @@ export class Farm {
   data = join(this.shell.folder, "Ada's farm");
 
   /** `env` holds settings for the server. With `discover`, it must also say where usbmuxd and adb are. */
-  async start({ args = [], env = {}, discover = false } = {}) {
+  async start({ args = [], env = {}, discover = false, isCold = false } = {}) {
     this.services ??= await freshServices();
+    if (!isCold && !this.services.DATABASE_URL) giveBlankDatabase(join(this.data, 'server'));
     const options = ['--demo', ...(discover ? [] : ['--no-discover']), '--port', '0', '--data', this.data, ...args];
     this.up = this.shell.start(['up', ...options], { ...this.services, ...env });
     await until(() => {

@@ -13,7 +13,7 @@ afterEach(closeHosts);
 afterAll(cleanUp);
 
 async function refusal(options) {
-  const error = await new ServerProcess(options).start().catch((thrown) => thrown);
+  const error = await new ServerProcess({ isCold: true, ...options }).start().catch((thrown) => thrown);
   expect(error.name).toBe('StartupError');
   expect(error.message).not.toMatch(/hunter2|\n/);
   return error.message;
@@ -62,7 +62,7 @@ describe('an embedded farm', () => {
   // Too long a path for a socket, with a space in it.
   const dataDir = join(scratchFolder(), 'a long name '.repeat(10));
   const execArgv = ['--require', fileURLToPath(new URL('support/note-flushes.cjs', import.meta.url))];
-  const server = new ServerProcess({ dataDir, execArgv });
+  const server = new ServerProcess({ dataDir, execArgv, isCold: true });
   const credentialsFile = join(dataDir, 'credentials.json');
 
   test('opens after a first start that was killed halfway', async () => {

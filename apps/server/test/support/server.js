@@ -4,6 +4,7 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { giveBlankDatabase } from '../../../../test/support/blank-database.js';
 
 const started = [];
 const folders = [];
@@ -22,15 +23,17 @@ export async function cleanUp() {
 export class ServerProcess {
   log = '';
 
-  constructor({ dataDir = scratchFolder(), port = 0, execArgv = [], ...options } = {}) {
+  constructor({ dataDir = scratchFolder(), port = 0, execArgv = [], isCold = false, ...options } = {}) {
     this.dataDir = dataDir;
     this.options = { dataDir, port, env: {}, ...options };
     this.execArgv = execArgv;
+    this.isCold = isCold;
     started.push(this);
   }
 
   /** Rejects with what `startServer` rejected with. A restart keeps the port. */
   async start() {
+    if (!this.isCold && !this.options.env.DATABASE_URL) giveBlankDatabase(this.dataDir);
     this.child = fork(fileURLToPath(new URL('serve.js', import.meta.url)), [JSON.stringify(this.options)], {
       execArgv: this.execArgv,
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
