@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll } from '@jest/globals';
+import { DEFAULT_POLICY } from '#contract';
 import { Engine } from '#engine';
 import { startVirtualAndroid } from '#virtual-phone';
 // Jest cannot load one module for two dynamic imports at once, as concurrent specs would have it do.
@@ -31,8 +32,14 @@ export function tapsOf(phone) {
 
 export function leaseOf(driver) {
   const ending = new AbortController();
-  const workspace = { savePicture: async () => 'picture.jpg', remember: async () => undefined };
+  const workspace = {
+    savePicture: async () => 'picture.jpg',
+    remember: async () => undefined,
+    isPersonal: () => false,
+  };
   const engine = new Engine({ driver, workspace, leaseEnded: ending.signal });
+  // The Lab's buttons say "Pay now" and "Send".
+  engine.oversee({ policy: { ...DEFAULT_POLICY, confirmations: false }, policyRevision: 0, holdRevision: 0 });
   const call = { signal: ending.signal, report: () => undefined };
   return {
     call: async (tool, args = {}) => (await engine.call({ tool, args }, call)).text,

@@ -50,7 +50,8 @@ async function standIn(routes = {}, others = refusal(404, 'unknown command')) {
   const device = attachBareWda({ name: 'stand-in', url: `http://127.0.0.1:${server.address().port}` });
   const ended = new AbortController();
   const { signal } = ended;
-  const engine = new Engine({ driver: device.driver, workspace: { remember: async () => {} }, leaseEnded: signal });
+  const workspace = { remember: async () => {}, isPersonal: () => false };
+  const engine = new Engine({ driver: device.driver, workspace, leaseEnded: signal });
   closing.push(async () => {
     ended.abort();
     await device.close();
