@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Platform } from './device.js';
 import { fields, nameSchema } from './fields.js';
 import { LIMITS } from './limits.js';
+import { comparisonSchema, scriptReferencesSchema } from './reference.js';
 import { conditionShape, NAME_ONE_ELEMENT, namesOneElement } from './target.js';
 import { openApp } from './tools/apps.js';
 
@@ -99,6 +100,7 @@ export const scriptSchema = fields({
   sources: z.record(z.string().max(4096), z.string()).optional(),
   /** Variables from where a flow was read, which any other of the same name replaces. */
   environment: variablesSchema.optional(),
+  references: scriptReferencesSchema.optional(),
 });
 export type Script = z.infer<typeof scriptSchema>;
 
@@ -149,5 +151,6 @@ export const stepResultSchema = z.object({
   drift: z.boolean().optional(),
   /** The name of the artifact that shows the screen after this step. */
   picture: z.string().optional(),
+  comparison: comparisonSchema.optional(),
 });
 export type StepResult = z.infer<typeof stepResultSchema>;
