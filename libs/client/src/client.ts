@@ -14,6 +14,7 @@ import { FleetClient, HostsClient } from './fleet.js';
 import { PolicyClient } from './policy.js';
 import { IdentityClient } from './identity.js';
 import { type ClientOptions, type Content, Rest } from './rest.js';
+import { ReferencesClient } from './references.js';
 import { RunsClient } from './runs.js';
 import { SharingClient } from './sharing.js';
 import { VaultClient } from './vault.js';
@@ -37,12 +38,14 @@ export class FarmClient {
   readonly policy: PolicyClient;
   readonly upkeep: UpkeepClient;
   readonly webhooks: WebhooksClient;
+  readonly references: ReferencesClient;
   readonly runs: RunsClient;
   private readonly rest: Rest;
 
   constructor(options: ClientOptions) {
     this.rest = new Rest(options);
     this.identity = new IdentityClient(this.rest);
+    this.references = new ReferencesClient(this.rest);
     this.runs = new RunsClient(this.rest);
     this.audit = new AuditClient(this.rest);
     this.sharing = new SharingClient(this.rest);

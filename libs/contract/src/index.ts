@@ -14,6 +14,7 @@ export * from './news.js';
 export * from './policy.js';
 export * from './problems.js';
 export type { RawRequest } from './raw-request.js';
+export * from './reference.js';
 export * from './retention.js';
 export * from './run-words.js';
 export * from './run.js';

@@ -6,6 +6,11 @@ export const LIMITS = {
   pageSourceBytes: 32 * 1024 * 1024,
   pageSourceDepth: 1000,
   pictureBytes: 16 * 1024 * 1024,
+  referencePixels: 25_000_000,
+  referencesPerScript: 5000,
+  referencesPerProject: 100_000,
+  referencePage: 1000,
+  ignoredPerCheck: 50,
   uploadBytes: 2 * 1024 * 1024 * 1024,
   uploadsPerProject: 1000,
   /** The longest that one upload may take. */
