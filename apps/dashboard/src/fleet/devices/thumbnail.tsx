@@ -1,0 +1,47 @@
+import { useQuery } from '@tanstack/react-query';
+import { type ReactNode, useCallback, useEffect, useState } from 'react';
+import type { Device } from '#contract';
+import { useFarm } from '../../farm/signed-in.js';
+import classes from './devices.module.css';
+
+const REFRESH_MS = 8000;
+/** A card that only scrolls past asks for nothing. */
+const DWELL_MS = 250;
+
+function Picture({ id }: { id: string }): ReactNode {
+  const { project } = useFarm();
+  const [hasDwelt, setDwelt] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setDwelt(true), DWELL_MS);
+    return () => clearTimeout(timer);
+  }, []);
+  const { data: picture } = useQuery({
+    queryKey: ['thumbnail', id],
+    async queryFn({ signal }) {
+      const url = `/api/v1/devices/${encodeURIComponent(id)}/thumbnail?project=${project}`;
+      const response = await fetch(url, { signal, priority: 'low' });
+      return response.status === 200 ? response.blob() : null;
+    },
+    enabled: hasDwelt,
+    refetchInterval: REFRESH_MS,
+    gcTime: REFRESH_MS,
+  });
+  const show = useCallback(
+    (image: HTMLImageElement) => {
+      const url = URL.createObjectURL(picture as Blob);
+      image.src = url;
+      return () => URL.revokeObjectURL(url);
+    },
+    [picture],
+  );
+  return picture && <img ref={show} alt="" />;
+}
+
+export function Thumbnail({ device: { id, platform, state, enrolment } }: { device: Device }): ReactNode {
+  const isDark = ['new', 'offline', 'maintenance'].includes(state);
+  return (
+    <div className={classes.phone} data-platform={platform} data-dark={isDark || undefined}>
+      {!isDark && enrolment?.mode === 'dedicated' && <Picture id={id} />}
+    </div>
+  );
+}

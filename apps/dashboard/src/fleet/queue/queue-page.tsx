@@ -1,0 +1,84 @@
+import { Button, Stack, Text } from '@mantine/core';
+import { useInfiniteQuery, useMutation, useQuery } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import type { Session } from '#contract';
+import { useFarm } from '../../farm/signed-in.js';
+import { Confirm, type Question } from '../../parts/confirm.js';
+import { Loaded } from '../../parts/loaded.js';
+import { Page } from '../../parts/page.js';
+import classes from '../fleet.module.css';
+import { Section } from '../panel.js';
+import { counted } from '../words.js';
+import { SessionRow } from './session-row.js';
+
+const PAGE_SIZE = 50;
+
+function Rows(props: { sessions: Session[]; ifNone: string; onEnd: (session: Session) => void }): ReactNode {
+  return (
+    <ul className={classes.rows}>
+      {props.sessions.length === 0 && (
+        <Text component="li" size="sm" c="dimmed" ta="center" py="xl">
+          {props.ifNone}
+        </Text>
+      )}
+      {props.sessions.map((session) => (
+        <SessionRow key={session.id} session={session} onEnd={props.onEnd} />
+      ))}
+    </ul>
+  );
+}
+
+export function QueuePage(): ReactNode {
+  const { client } = useFarm();
+  const [question, setQuestion] = useState<Question>();
+  const ending = useMutation({ mutationFn: (id: string) => client.endSession(id) });
+  const waiting = useQuery({ queryKey: ['fleet', 'queue'], queryFn: () => client.sharing.queue(PAGE_SIZE) });
+  const live = useInfiniteQuery({
+    queryKey: ['fleet', 'live-sessions'],
+    queryFn: ({ pageParam }) => client.sharing.sessions({ state: 'active', limit: PAGE_SIZE, after: pageParam }),
+    initialPageParam: undefined as number | undefined,
+    getNextPageParam: ({ next }) => next,
+    select: ({ pages }) => pages.flatMap(({ items }) => items),
+  });
+
+  function askToEnd({ id, owner, state }: Session): void {
+    const words =
+      state === 'queued'
+        ? { title: 'Cancel this request?', consequence: `${owner.name} loses this place in the queue.` }
+        : { title: 'End this session?', consequence: `${owner.name} loses its phones, which are then cleaned up.` };
+    const action = state === 'queued' ? 'Cancel the request' : 'End the session';
+    setQuestion({ ...words, action, onConfirm: () => ending.mutate(id) });
+  }
+
+  return (
+    <Page title="Queue" summary="Who has this project’s phones, and who is next">
+      <Stack gap="xl">
+        <Section title="Live sessions">
+          <Loaded query={live}>
+            {(sessions) => <Rows sessions={sessions} ifNone="Nobody holds a phone." onEnd={askToEnd} />}
+          </Loaded>
+          {live.hasNextPage && (
+            <Button variant="default" size="xs" onClick={() => void live.fetchNextPage()}>
+              Show more
+            </Button>
+          )}
+        </Section>
+        <Section title="Waiting">
+          <Loaded query={waiting}>
+            {({ items, total }) => (
+              <>
+                <Rows sessions={items} ifNone="Nobody is waiting." onEnd={askToEnd} />
+                {total > PAGE_SIZE && (
+                  <Text size="sm" c="dimmed">
+                    These are the first {PAGE_SIZE} of {counted(total, 'request')}.
+                  </Text>
+                )}
+              </>
+            )}
+          </Loaded>
+        </Section>
+      </Stack>
+      <Confirm question={question} onClose={() => setQuestion(undefined)} />
+    </Page>
+  );
+}
