@@ -1,7 +1,11 @@
-import { Compass, type LucideIcon, Users } from 'lucide-react';
+import { ChartColumn, Compass, ListOrdered, type LucideIcon, Server, Smartphone, Users } from 'lucide-react';
 import type { ComponentType, ReactNode } from 'react';
 import { Redirect, Route, Switch } from 'wouter';
 import { useFarm } from '../farm/signed-in.js';
+import { DevicesPage } from '../fleet/devices/devices-page.js';
+import { HostsPage } from '../fleet/hosts/hosts-page.js';
+import { QueuePage } from '../fleet/queue/queue-page.js';
+import { UsagePage } from '../fleet/usage/usage-page.js';
 import { Empty } from '../parts/empty.js';
 
 interface Section {
@@ -10,10 +14,17 @@ interface Section {
   icon: LucideIcon;
   /** Shows a count of what waits there. */
   badge?: ComponentType;
+  /** It is listed only for those who have this right. */
+  right?: 'operate';
 }
 
 /** The server's `PagesController` must know each first part of a path. */
-export const SECTIONS: Section[] = [];
+export const SECTIONS: Section[] = [
+  { href: '/devices', label: 'Devices', icon: Smartphone },
+  { href: '/queue', label: 'Queue', icon: ListOrdered },
+  { href: '/hosts', label: 'Hosts', icon: Server, right: 'operate' },
+  { href: '/usage', label: 'Usage', icon: ChartColumn },
+];
 
 export function Pages(): ReactNode {
   if (!useFarm().project) {
@@ -24,6 +35,10 @@ export function Pages(): ReactNode {
       <Route path="/">
         <Redirect replace to="/devices" />
       </Route>
+      <Route path="/devices" component={DevicesPage} />
+      <Route path="/queue" component={QueuePage} />
+      <Route path="/hosts" component={HostsPage} />
+      <Route path="/usage" component={UsagePage} />
       <Route>
         <Empty icon={Compass} title="There is no such page" />
       </Route>

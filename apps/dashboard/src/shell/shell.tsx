@@ -23,7 +23,8 @@ import classes from './shell.module.css';
 
 function Navigation({ onChoose }: { onChoose: () => void }): ReactNode {
   const [path] = useLocation();
-  return SECTIONS.map(({ href, label, icon: Icon, badge: Badge }) => (
+  const { may } = useFarm();
+  return SECTIONS.filter(({ right }) => !right || may(right)).map(({ href, label, icon: Icon, badge: Badge }) => (
     <UnstyledButton
       key={href}
       component={Link}
