@@ -10,6 +10,8 @@ import { Charge, Holder, Tags } from './device-parts.js';
 import { Thumbnail } from './thumbnail.js';
 import { WayIn } from './way-in.js';
 
+const MOST_TAGS = 2;
+
 export const DeviceCard = memo(function DeviceCard({ device }: { device: Device }): ReactNode {
   const { may } = useFarm();
   const { id, name, model, kind, state, reason, holder, battery, enrolment, tags } = device;
@@ -34,7 +36,7 @@ export const DeviceCard = memo(function DeviceCard({ device }: { device: Device 
           {holder && state === 'leased' ? <Holder device={device} /> : <Reason text={reason} />}
         </div>
         <div className={classes.foot}>
-          <Tags tags={tags} />
+          <Tags tags={tags.length > MOST_TAGS ? [...tags.slice(0, MOST_TAGS), `+${tags.length - MOST_TAGS}`] : tags} />
           {state === 'new' && may('operate') ? (
             <Button size="xs" aria-label={`Enrol ${name}`} onClick={open}>
               Enrol

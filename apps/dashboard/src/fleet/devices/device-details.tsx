@@ -48,7 +48,7 @@ export function DeviceDetails({ device }: { device: Device }): ReactNode {
             Kind: KINDS[device.kind],
             Host: device.host,
             Battery: battery && chargeOf(battery),
-            Enrolment: enrolment && scopeOf(enrolment),
+            Enrolled: enrolment && scopeOf(enrolment),
             Tags: !isAdmin && tags.length > 0 && <Tags tags={tags} />,
           }}
         />

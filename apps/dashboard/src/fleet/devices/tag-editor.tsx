@@ -24,7 +24,7 @@ export function TagEditor({ device: { id, tags } }: { device: Device }): ReactNo
   }
   return (
     <Section title="Tags">
-      <Group gap={6}>
+      <Group gap={6} display={tags.length > 0 ? undefined : 'none'}>
         {tags.map((tag) => (
           <Button
             key={tag}
