@@ -41,7 +41,13 @@ export const theme = createTheme({
   components: {
     Button: { defaultProps: { fw: 500 } },
     Badge: { defaultProps: { variant: 'light', tt: 'none', fw: 500 } },
-    Modal: { defaultProps: { centered: true, closeButtonProps: { 'aria-label': 'Close' } } },
+    Checkbox: { styles: { input: { borderColor: 'var(--mantine-color-dark-3)' } } },
+    Code: { styles: { root: { display: 'inline-block', paddingBlock: 0 } } },
+    Modal: {
+      defaultProps: { centered: true, closeButtonProps: { 'aria-label': 'Close' } },
+      styles: { title: { fontWeight: 600 } },
+    },
+    Radio: { styles: { radio: { borderColor: 'var(--mantine-color-dark-3)' } } },
     Drawer: { defaultProps: { position: 'right', closeButtonProps: { 'aria-label': 'Close' } } },
     Table: { defaultProps: { verticalSpacing: 'xs' } },
     Tooltip: { defaultProps: { openDelay: 300, events: { hover: true, focus: true, touch: false } } },
