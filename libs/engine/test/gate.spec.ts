@@ -1,4 +1,4 @@
-import { policySchema } from '#contract';
+import { policySchema, scriptSchema } from '#contract';
 import { until } from '../../../test/support/shell.js';
 import { startRig } from './rig.js';
 
@@ -169,7 +169,7 @@ describe('in an app', () => {
   const shared = useWatched();
   const replay = (steps, changes) =>
     shared.rig.engine.replay(
-      { name: 's', tags: [], steps },
+      scriptSchema.parse({ name: 's', steps }),
       { signal: AbortSignal.any([]), report() {}, ...changes },
       () => {},
     );
