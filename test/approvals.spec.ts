@@ -197,7 +197,7 @@ it("a person pauses another's agent, acts through the pause, and lifts a halt", 
   expect((await call('tap', keep)).text).toContain('The session is halted');
   expect((await call('tap', keep)).text).toMatch(/^Error not_allowed: halted: /);
   expect((await owner.session(id)).hold.kind).toBe('halted');
-  expect((await call('viewer')).data).toEqual({ url: `${server.url}/sessions/${id}` });
+  expect((await call('viewer')).data).toEqual({ url: `${server.url}/sessions/${id}?project=default` });
   await person.policy.resume(id);
   expect((await call('tap', keep)).isError).toBe(false);
   expect(touched()).toHaveLength(4);

@@ -81,11 +81,16 @@ export type Queue = z.infer<typeof queueSchema>;
 export const openedSessionSchema = sessionSchema.extend({ token: z.string() });
 export type OpenedSession = z.infer<typeof openedSessionSchema>;
 
+export const lastCallsSchema = z.coerce.number().int().min(1).max(LIMITS.callsListed).optional();
+
 /** One line of `GET /api/v1/sessions/:id/log`. It never holds typed text. */
 export const loggedCallSchema = z.object({
   at: z.iso.datetime(),
   tool: z.string(),
   summary: z.string(),
+  deviceId: z.string(),
+  /** The name of the person who made it by hand. */
+  by: z.string().optional(),
   code: errorCodeSchema.optional(),
   durationMs: z.number(),
 });

@@ -36,3 +36,9 @@ export async function renderPicture(screenshot: Buffer, options: PictureOptions)
     .toBuffer();
   return { jpeg, ...size };
 }
+
+/** The whole picture as an upright JPEG, whose shorter side has at most so many pixels. */
+export async function shrink(image: Buffer, shortSide: number): Promise<Buffer> {
+  const fitting = { fit: 'outside', withoutEnlargement: true } as const;
+  return (await openImage(image)).resize(shortSide, shortSide, fitting).jpeg({ quality: 70 }).toBuffer();
+}

@@ -4,10 +4,12 @@ import {
   type LeaseGrant,
   SECRET_LEASE_LOST,
   type TendOrder,
+  type ThumbnailAnswer,
   ToolError,
   type Welcome,
 } from '#contract';
 import type { AttachedDevice } from '#drivers';
+import { Thumbnails } from '../frames/thumbnails.js';
 import { notingAppUse } from '../leases/app-use.js';
 import { LeaseRecord } from '../leases/lease-record.js';
 import { Lease } from '../leases/lease.js';
@@ -37,6 +39,7 @@ export class Berth {
   private checkup: Checkup;
   private probeTimer?: NodeJS.Timeout;
   private readonly turns = new Turns();
+  private readonly thumbnails = new Thumbnails();
   private readonly cable: Cable;
   private readonly undoList: UndoList;
   private readonly record: LeaseRecord;
@@ -119,6 +122,17 @@ export class Berth {
 
   begun(leaseId: string): Lease | undefined {
     return this.lease?.grant.leaseId === leaseId ? this.lease : undefined;
+  }
+
+  /** Of a dedicated phone, unless a lease after `epoch` has had it. */
+  async thumbnail(epoch: number): Promise<ThumbnailAnswer> {
+    const { checkup, lease } = this;
+    if (checkup.enrolment?.mode !== 'dedicated' || checkup.isLeftAlone || this.newestEpoch > epoch) return {};
+    if (lease) return lease.grant.epoch === epoch ? this.thumbnails.ofLease(lease.onlookers) : {};
+    if (!this.isIdle || !checkup.health?.healthy) return {};
+    const screenshot = async (): Promise<Buffer | undefined> =>
+      this.isIdle ? this.cable.driver.screenshot() : undefined;
+    return this.thumbnails.ofIdle(epoch, () => this.turns.take(screenshot));
   }
 
   cancel(id: string): void {

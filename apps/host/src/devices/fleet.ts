@@ -5,16 +5,20 @@ import {
   type DeviceReport,
   type Enrolment,
   errorResult,
+  type InspectAnswer,
   type LeaseGrant,
   type Oversight,
   type Progress,
   type Registration,
   type TendAnswer,
   type TendOrder,
+  type ThumbnailAnswer,
+  type ThumbnailOrder,
   ToolError,
   type Welcome,
 } from '#contract';
 import type { AttachedDevice } from '#drivers';
+import type { FrameLink } from '../frames/frame-link.js';
 import type { Lease } from '../leases/lease.js';
 import type { HostServices } from '../leases/workspace.js';
 import { Berth } from './berth.js';
@@ -118,6 +122,20 @@ export class Fleet {
   oversee(order: LeaseGrant & { oversight: Oversight }): { ok: true } {
     this.berths.get(order.serial)?.begun(order.leaseId)?.oversee(order);
     return { ok: true };
+  }
+
+  watch(grant: LeaseGrant, frames: FrameLink): void {
+    const lease = this.leaseFor(grant);
+    if (!(lease instanceof ToolError)) frames.watch(grant.leaseId, lease.onlookers);
+  }
+
+  async inspect(grant: LeaseGrant): Promise<InspectAnswer> {
+    const lease = this.leaseFor(grant);
+    return lease instanceof ToolError ? { problem: lease.message } : lease.onlookers.inspect();
+  }
+
+  async thumbnail({ serial, epoch }: ThumbnailOrder): Promise<ThumbnailAnswer> {
+    return (await this.berths.get(serial)?.thumbnail(epoch)) ?? {};
   }
 
   cancel(id: string): void {

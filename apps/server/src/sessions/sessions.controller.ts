@@ -3,12 +3,15 @@ import { z } from 'zod';
 import type { Listing, LoggedCall, OpenedSession, Session, SessionPage, SessionQuery, ToolResult } from '#contract';
 import {
   extensionSchema,
+  lastCallsSchema,
   loggedCallSchema,
   openedSessionSchema,
   sessionPageSchema,
   sessionQuerySchema,
   sessionRequestSchema,
   sessionSchema,
+  type SessionToken,
+  sessionTokenSchema,
   toolResultSchema,
 } from '#contract';
 import { Allow, Caller, type Principal } from '../auth/principal.js';
@@ -92,11 +95,22 @@ export class SessionsController {
     return this.presenter.one(await this.sessions.extend(caller, id, minutes), authority);
   }
 
+  @Post(':id/token')
+  @Allow('use')
+  @Described({ summary: 'Make another token for a session of your own.', answer: sessionTokenSchema })
+  async makeSessionToken(@Caller() caller: Principal, @Param('id') id: string): Promise<SessionToken> {
+    return { token: await this.sessions.anotherToken(caller, id) };
+  }
+
   @Get(':id/log')
   @Allow('view', 'session')
   @Described({ summary: "List a session's calls.", answer: listingOf(loggedCallSchema) })
-  async getLog(@Caller() caller: Principal, @Param('id') id: string): Promise<Listing<LoggedCall>> {
-    return { items: await this.callLog.of(caller, id) };
+  async getLog(
+    @Caller() caller: Principal,
+    @Param('id') id: string,
+    @Query('last', { schema: lastCallsSchema }) last: number | undefined,
+  ): Promise<Listing<LoggedCall>> {
+    return { items: await this.callLog.of(caller, id, last) };
   }
 
   @Post(':id/tools/:tool')

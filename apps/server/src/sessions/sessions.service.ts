@@ -53,13 +53,14 @@ export class SessionsService {
     request: Omit<ParsedSessionRequest, 'wait'>,
     waiting: Waiting,
   ): Promise<[SessionView, string]> {
-    const { subject, projectId, tokenHash: parentHash } = caller;
-    const rights: Principal['rights'] = caller.rights.includes('elicit') ? ['session', 'elicit'] : ['session'];
     const sessionId = await this.findOrQueue(caller, request);
-    return Promise.all([
-      this.answer(caller, sessionId, request, waiting),
-      this.tokens.issue({ subject, projectId, sessionId, parentHash, rights }),
-    ]);
+    return Promise.all([this.answer(caller, sessionId, request, waiting), this.issueToken(caller, sessionId)]);
+  }
+
+  async anotherToken(caller: Principal, id: string): Promise<string> {
+    const { endedAt, reason } = await this.store.cached(caller, id);
+    if (endedAt) throw new ApiError(409, 'session_ended', `${reason} Start a new session.`);
+    return this.issueToken(caller, id);
   }
 
   /** The caller's own live sessions. */
@@ -121,6 +122,12 @@ export class SessionsService {
 
   async view(row: SessionRow): Promise<SessionView> {
     return viewOf(row, row.state === 'queued' ? await this.scheduler.standingOf(row.id) : undefined);
+  }
+
+  private issueToken(caller: Principal, sessionId: string): Promise<string> {
+    const { subject, projectId, tokenHash: parentHash } = caller;
+    const rights: Principal['rights'] = caller.rights.includes('elicit') ? ['session', 'elicit'] : ['session'];
+    return this.tokens.issue({ subject, projectId, sessionId, parentHash, rights });
   }
 
   private async findOrQueue(caller: Principal, request: Omit<ParsedSessionRequest, 'wait'>): Promise<string> {

@@ -27,6 +27,8 @@ const OPEN_PAGES = /^GET \/(|assets\/:name|[a-z-]+\{\/\*rest\})$/;
 const SOCKET_RULES = {
   '/': { right: 'none', events: () => ({}) },
   '/news': { right: 'view', events: () => ({}) },
+  '/live': { right: 'view', isOwners: true, events: () => ({}) },
+  '/frames': { right: 'host', events: ({ leaseId }) => ({ frame: leaseId, caption: leaseId }) },
   '/hosts': {
     right: 'host',
     events: ({ leaseId, attempt }) => ({
@@ -178,10 +180,16 @@ test('every MCP method and tool keeps others away from a session', async () => {
 test('every socket namespace and event has a rule, and keeps to it', async () => {
   const { namespaces } = await inside();
   expect(Object.keys(namespaces).sort()).toEqual(Object.keys(SOCKET_RULES).sort());
-  for (const [namespace, { right, events }] of Object.entries(SOCKET_RULES)) {
+  for (const [namespace, { right, isOwners, events }] of Object.entries(SOCKET_RULES)) {
     const messages = events(owned);
-    for (const [who, { token, project, rights }] of Object.entries(callers)) {
-      const auth = { token: token ?? '', project, protocol: HOST_PROTOCOL, bootId: stranger.bootId };
+    for (const [who, { token, project, rights, mayRead = false }] of Object.entries(callers)) {
+      const auth = {
+        token: token ?? '',
+        project,
+        protocol: HOST_PROTOCOL,
+        bootId: stranger.bootId,
+        session: owned.session.id,
+      };
       const socket = io(server.url + namespace, {
         transports: ['websocket'],
         forceNew: true,
@@ -191,7 +199,7 @@ test('every socket namespace and event has a rule, and keeps to it', async () =>
       const isAdmitted = await new Promise((resolve) => {
         socket.on('connect', () => resolve(true)).on('connect_error', () => resolve(false));
       });
-      expect([who, namespace, isAdmitted]).toEqual([who, namespace, rights.includes(right)]);
+      expect([who, namespace, isAdmitted]).toEqual([who, namespace, rights.includes(right) && (!isOwners || mayRead)]);
       if (!isAdmitted) {
         socket.disconnect();
         continue;
@@ -199,7 +207,7 @@ test('every socket namespace and event has a rule, and keeps to it', async () =>
       const heard = (await inside()).namespaces[namespace].filter((event) => !SOCKET_IO_EVENTS.includes(event));
       expect(heard.sort()).toEqual(Object.keys(messages).sort());
       for (const [event, message] of Object.entries(messages)) {
-        if (event === 'progress') socket.emit(event, message);
+        if (['progress', 'frame', 'caption'].includes(event)) socket.emit(event, message);
         else expect(await socket.emitWithAck(event, message)).not.toHaveProperty('error');
       }
       socket.disconnect();

@@ -44,7 +44,7 @@ export class IosDriver extends DeviceControls implements Driver {
 
   /** A simulator's runner is built without the volume buttons (XCUIDevice+FBHelpers.m). */
   get buttons(): string[] {
-    return this.backend.isSimulator ? ['home', 'enter'] : ['home', 'volumeUp', 'volumeDown', 'enter'];
+    return ['home', ...(this.backend.isSimulator ? [] : ['volumeUp', 'volumeDown']), 'enter', 'delete'];
   }
 
   async readScreen(): Promise<Screen> {
@@ -88,6 +88,7 @@ export class IosDriver extends DeviceControls implements Driver {
 
   async press(button: string): Promise<void> {
     if (button === 'enter') await this.type('\n', 'fast');
+    else if (button === 'delete') await this.erase(1);
     else await this.wda.act('/wda/pressButton', { name: button });
   }
 

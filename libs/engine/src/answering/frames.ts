@@ -36,10 +36,9 @@ export class FrameFilter {
 
   constructor(private readonly phone: Phone) {}
 
-  async filter(jpeg: Buffer): Promise<Buffer | undefined> {
+  async filter(jpeg: Buffer, cameAt = performance.now()): Promise<Buffer | undefined> {
     const { phone, steadiness, last } = this;
     if (!isGuarded(phone)) return jpeg;
-    const cameAt = performance.now();
     if (cameAt - this.judgedAt > LONGEST_GAP_MS) steadiness.forget();
     try {
       if (last?.jpeg.equals(jpeg)) return last.masked;

@@ -1,39 +1,41 @@
 import { Injectable } from '@nestjs/common';
-import type { LoggedCall } from '#contract';
+import { LIMITS, type LoggedCall } from '#contract';
 import type { Principal } from '../../auth/principal.js';
+import { Subjects } from '../../auth/subjects.js';
 import { type FreshEvent, HostJournal } from '../../fleet/host-journal.js';
 import { Database, type Transaction } from '../../infrastructure/database/database.js';
 import { SessionStore } from '../session-store.js';
-
-const MOST_LISTED = 10_000;
 
 @Injectable()
 export class CallLog {
   constructor(
     private readonly database: Database,
     private readonly store: SessionStore,
+    private readonly subjects: Subjects,
     journal: HostJournal,
   ) {
     journal.addReader(storeCalls);
   }
 
   /** The newest calls, oldest first. */
-  async of(caller: Principal, sessionId: string): Promise<LoggedCall[]> {
+  async of(caller: Principal, sessionId: string, last: number = LIMITS.callsListed): Promise<LoggedCall[]> {
     await this.store.readable(caller, sessionId);
     const rows = await this.database.call.findMany({
       where: { sessionId },
       orderBy: { id: 'desc' },
-      take: MOST_LISTED,
+      take: last,
     });
-    return rows.reverse().map(({ entry }) => JSON.parse(entry) as LoggedCall);
+    const calls = rows.reverse().map(({ entry }) => JSON.parse(entry) as LoggedCall);
+    const names = await this.subjects.namesOf(calls.flatMap(({ by }) => by ?? []));
+    return calls.map((call) => ({ ...call, by: call.by && names.get(call.by) }));
   }
 }
 
 async function storeCalls(tx: Transaction, events: FreshEvent[]): Promise<void> {
-  const data = events.flatMap(({ at, event, lease: { projectId, sessionId } }) => {
+  const data = events.flatMap(({ at, event, lease: { projectId, sessionId, deviceId } }) => {
     if (event.type !== 'call') return [];
-    const { tool, summary, code, durationMs } = event;
-    const entry = JSON.stringify({ at, tool, summary, code, durationMs } satisfies LoggedCall);
+    const { tool, summary, by, code, durationMs } = event;
+    const entry = JSON.stringify({ at, tool, summary, deviceId, by, code, durationMs } satisfies LoggedCall);
     return [{ projectId, sessionId, entry }];
   });
   if (data.length > 0) await tx.call.createMany({ data });

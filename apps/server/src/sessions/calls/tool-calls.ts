@@ -100,8 +100,8 @@ export class ToolCalls {
     return this.pictures.inline(lease, result);
   }
 
-  private viewerLink({ authority, sessionId }: CallContext): ToolResult {
-    const url = `${this.settings.originFor(authority)}/sessions/${sessionId}`;
+  private viewerLink({ authority, sessionId, caller }: CallContext): ToolResult {
+    const url = `${this.settings.originFor(authority)}/sessions/${sessionId}?project=${caller.projectId}`;
     return {
       text: `Give your user this link. It opens only for a person who signs in: ${url}`,
       isError: false,
