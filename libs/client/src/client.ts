@@ -13,6 +13,7 @@ import { AuditClient } from './audit.js';
 import { FleetClient, HostsClient } from './fleet.js';
 import { PolicyClient } from './policy.js';
 import { IdentityClient } from './identity.js';
+import { LiveClient } from './live.js';
 import { type ClientOptions, type Content, Rest } from './rest.js';
 import { ReferencesClient } from './references.js';
 import { RunsClient } from './runs.js';
@@ -40,6 +41,7 @@ export class FarmClient {
   readonly webhooks: WebhooksClient;
   readonly references: ReferencesClient;
   readonly runs: RunsClient;
+  readonly live: LiveClient;
   private readonly rest: Rest;
 
   constructor(options: ClientOptions) {
@@ -47,6 +49,7 @@ export class FarmClient {
     this.identity = new IdentityClient(this.rest);
     this.references = new ReferencesClient(this.rest);
     this.runs = new RunsClient(this.rest);
+    this.live = new LiveClient(this.rest);
     this.audit = new AuditClient(this.rest);
     this.sharing = new SharingClient(this.rest);
     this.fleet = new FleetClient(this.rest);

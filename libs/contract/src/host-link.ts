@@ -6,6 +6,7 @@ import { errorCodeSchema } from './errors.js';
 import { fields, nameSchema } from './fields.js';
 import type { Tending } from './fleet.js';
 import { LIMITS } from './limits.js';
+import type { InspectAnswer, ThumbnailAnswer, ThumbnailOrder } from './live.js';
 import type { Oversight } from './policy.js';
 import { verdictSchema } from './run.js';
 import { type PlayOptions, type Script, stepResultSchema } from './script.js';
@@ -213,6 +214,10 @@ export interface ServerToHost {
   attempt(order: AttemptOrder, ack: (answer: { accepted: true } | { accepted: false; reason: string }) => void): void;
   /** Brings a change to work that is already running. */
   oversee(order: LeaseGrant & { oversight: Oversight }, ack: (answer: { ok: true }) => void): void;
+  /** Someone watches, so the lease's frames are wanted on the second socket for a few seconds more. */
+  watch(lease: LeaseGrant): void;
+  inspect(lease: LeaseGrant, ack: (answer: InspectAnswer) => void): void;
+  thumbnail(order: ThumbnailOrder, ack: (answer: ThumbnailAnswer) => void): void;
   /** `id` is a command's or an attempt's. */
   cancel(request: { id: string }): void;
   /** The farm has new word on the host's devices. The host registers again, and the welcome says what. */

@@ -9,6 +9,7 @@ export * from './geometry.js';
 export * from './host-link.js';
 export * from './identity.js';
 export * from './limits.js';
+export * from './live.js';
 export * from './mcp-surface.js';
 export * from './news.js';
 export * from './policy.js';

@@ -11,6 +11,11 @@ export const LIMITS = {
   referencesPerProject: 100_000,
   referencePage: 1000,
   ignoredPerCheck: 50,
+  frameBytes: 4 * 1024 * 1024,
+  /** In base64. */
+  thumbnailCharacters: 256 * 1024,
+  captionCharacters: 300,
+  callsListed: 10_000,
   uploadBytes: 2 * 1024 * 1024 * 1024,
   uploadsPerProject: 1000,
   /** The longest that one upload may take. */

@@ -3,6 +3,7 @@ import {
   type CommandResult,
   type ErrorCode,
   errorResult,
+  type Inspection,
   type Oversight,
   parseArguments,
   type PlayOptions,
@@ -19,6 +20,8 @@ import { FrameFilter } from './answering/frames.js';
 import { AppLog } from './app-log.js';
 import type { Call } from './call.js';
 import { DeviceFault } from './driver.js';
+import { Camera } from './onlooking/camera.js';
+import { inspect } from './onlooking/inspection.js';
 import { type EngineOptions, Hands, Phone } from './phone.js';
 import { handle } from './scripts/handling.js';
 import { replay, type ScriptOutcome } from './scripts/replay.js';
@@ -42,10 +45,13 @@ type ToolCall = Pick<Step, 'tool' | 'args'>;
 export class Engine {
   private readonly phone: Phone;
   private readonly frames: FrameFilter;
+  private readonly camera: Camera;
+  private comingFrame?: Promise<Buffer | undefined>;
 
   constructor(options: EngineOptions) {
     this.phone = new Phone(options);
     this.frames = new FrameFilter(this.phone);
+    this.camera = new Camera(this.phone);
   }
 
   /** A tool's failure is an answer like any other. Only a fault in Tapyard itself is thrown. */
@@ -83,8 +89,20 @@ export class Engine {
    * The stream's newest frame as an onlooker may see it now, or nothing. Under app scope, or once a secret is known,
    * each new frame costs a read of the tree: wait for one answer before giving the next frame.
    */
-  frameForOnlookers(jpeg: Buffer): Promise<Buffer | undefined> {
-    return this.frames.filter(jpeg);
+  frameForOnlookers(jpeg: Buffer, takenAt?: number): Promise<Buffer | undefined> {
+    return this.frames.filter(jpeg, takenAt);
+  }
+
+  /** The phone's next picture, as `frameForOnlookers` lets it out. Those who ask meanwhile share it. */
+  nextFrame(): Promise<Buffer | undefined> {
+    return (this.comingFrame ??= this.camera
+      .next()
+      .then(({ jpeg, takenAt }) => this.frameForOnlookers(jpeg, takenAt))
+      .finally(() => (this.comingFrame = undefined)));
+  }
+
+  inspect(): Promise<Inspection> {
+    return inspect(this.phone);
   }
 
   /** A call in a few words for the session's log, which never holds typed text. */

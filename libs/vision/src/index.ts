@@ -1,6 +1,6 @@
 export { paintOver } from './masking.js';
 export { Ocr } from './ocr.js';
 export type { Phrase } from './phrases.js';
-export { type Mark, type Picture, renderPicture } from './picture.js';
+export { type Mark, type Picture, renderPicture, shrink } from './picture.js';
 export { findRegions } from './regions.js';
 export { changedShare, type Thumbnail, thumbnail } from './thumbnail.js';

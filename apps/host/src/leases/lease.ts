@@ -12,12 +12,15 @@ import {
   type Verdict,
 } from '#contract';
 import { type Driver, Engine, hasRestarted, type Workspace } from '#engine';
+import { Onlookers } from '../frames/onlookers.js';
 import type { Journal } from '../journal/journal.js';
 import type { Turns } from './turns.js';
 
 const RESULTS_REMEMBERED = 200;
 /** The answer must reach the server before its own timer for the same deadline runs out. */
 const DEADLINE_MARGIN_MS = 250;
+/** Long enough for a simulator to boot. */
+const READYING_MS = 300_000;
 const RESTARTED =
   'The phone restarted or was plugged in again. Its apps may have closed, and any earlier network condition has ended.';
 
@@ -35,12 +38,14 @@ export interface LeaseParts {
 
 /** One session's hold on one device: its engine, its work in progress, and the answers it has given. */
 export class Lease {
+  readonly onlookers: Onlookers;
   private readonly ended = new AbortController();
   private readonly engine: Engine;
   private readonly running = new Map<string, AbortController>();
   private readonly results = new LRUCache<string, Promise<CommandResult>>({ max: RESULTS_REMEMBERED });
   private readonly cancelled = new ToolError('timeout', 'The call was cancelled.');
   private isReadied = false;
+  private readying?: Promise<void>;
   /** As of the session's last answer. */
   private bootId?: string;
 
@@ -50,6 +55,12 @@ export class Lease {
   ) {
     this.engine = new Engine({ ...parts, apps: grant.apps, leaseEnded: this.ended.signal });
     this.bootId = parts.driver.bootId;
+    this.onlookers = new Onlookers({
+      engine: this.engine,
+      ended: this.ended.signal,
+      ready: () => this.ready(),
+      explain: (error) => this.explain(error),
+    });
   }
 
   /** A command that comes again is answered as before, and not done again. */
@@ -71,6 +82,7 @@ export class Lease {
       outcome = await this.work({ id: attemptId, deadlineMs }, async (signal) => {
         const onStep = (step: StepResult): void => {
           if (!signal.aborted) journal.record({ type: 'step', leaseId, attemptId, step });
+          this.onlookers.tellStep(step);
         };
         const played = await this.engine.replay(
           script,
@@ -117,7 +129,7 @@ export class Lease {
     const { commandId: id, deadlineMs, by } = command;
     const result = await this.work({ id, deadlineMs, by }, async (signal) => {
       hasBegun = true;
-      const answer = await this.engine.call(command, { signal, report, by });
+      const answer = await this.engine.call(command, { signal, report: this.onlookers.tellCall(command, report), by });
       // An onlooker must not take the news from the session, nor an answer that no one waits for.
       return command.args.peek === true || by || signal.aborted ? answer : this.withNews(answer);
     }).catch((error: unknown): CommandResult => {
@@ -128,6 +140,7 @@ export class Lease {
     });
     // An onlooker's polling would drown the session's own calls.
     if (command.args.peek !== true) {
+      this.onlookers.tellResult(command, result);
       this.parts.journal.record({
         type: 'call',
         leaseId: this.grant.leaseId,
@@ -139,6 +152,13 @@ export class Lease {
       });
     }
     return result;
+  }
+
+  /** For an onlooker, who may come before the first call. */
+  private async ready(): Promise<void> {
+    if (this.isReadied) return;
+    this.readying ??= this.work({ id: 'readying', deadlineMs: READYING_MS }, () => Promise.resolve());
+    await this.readying.finally(() => (this.readying = undefined));
   }
 
   private withNews(answer: CommandResult): CommandResult {

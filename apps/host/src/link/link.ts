@@ -1,8 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import { io } from 'socket.io-client';
-import { type Handshake, HOST_NAMESPACE, HOST_PROTOCOL, type Progress, type Refusal, type Welcome } from '#contract';
+import {
+  FRAMES_NAMESPACE,
+  type Handshake,
+  HOST_NAMESPACE,
+  HOST_PROTOCOL,
+  type Progress,
+  type Refusal,
+  type Welcome,
+} from '#contract';
 import { StartupError } from '#lifecycle';
 import type { Fleet } from '../devices/fleet.js';
+import { FrameLink } from '../frames/frame-link.js';
 import type { Journal } from '../journal/journal.js';
 import { ACK_MS, ask, type FarmSocket, RETRY_MS } from './asking.js';
 import type { Credential } from './credential.js';
@@ -15,6 +24,7 @@ const LEAVE_MS = 2000;
 export class Link {
   private readonly socket: FarmSocket;
   private readonly events: EventSender;
+  private readonly frames: FrameLink;
   private heartbeat?: NodeJS.Timeout;
   private retry?: NodeJS.Timeout;
   private unheard?: NodeJS.Timeout;
@@ -38,13 +48,19 @@ export class Link {
   ) {
     const bootId = randomUUID();
     const { origin, pathname } = new URL(url);
-    this.socket = io(origin + HOST_NAMESPACE, {
+    const dialling = {
       path: `${pathname.replace(/\/$/, '')}/socket.io`,
       transports: ['websocket'],
       autoConnect: false,
       forceNew: true,
       reconnectionDelay: 200,
       reconnectionDelayMax: 2000,
+    };
+    this.frames = new FrameLink(
+      io(origin + FRAMES_NAMESPACE, { ...dialling, auth: (give) => give({ token: credential.token }) }),
+    );
+    this.socket = io(origin + HOST_NAMESPACE, {
+      ...dialling,
       auth: (give) => give({ token: credential.token, protocol: HOST_PROTOCOL, version, bootId } satisfies Handshake),
     });
     this.events = new EventSender(this.socket, journal);
@@ -64,6 +80,7 @@ export class Link {
     await this.events.flush();
     if (this.socket.connected) await ask(this.socket, 'leave', {}, LEAVE_MS);
     for (const timer of [this.heartbeat, this.retry, this.unheard]) clearTimeout(timer);
+    this.frames.close();
     this.socket.disconnect();
   }
 
@@ -96,6 +113,9 @@ export class Link {
     socket.on('attempt', (order, ack) => inOrder(() => ack(fleet.attempt(order))));
     socket.on('changed', () => this.register());
     socket.on('oversee', (order, ack) => inOrder(() => ack(fleet.oversee(order))));
+    socket.on('watch', (lease) => inOrder(() => this.isClosed || fleet.watch(lease, this.frames)));
+    socket.on('inspect', (lease, ack) => inOrder(() => void fleet.inspect(lease).then(ack)));
+    socket.on('thumbnail', (order, ack) => inOrder(() => void fleet.thumbnail(order).then(ack)));
     socket.on('cancel', ({ id }) => inOrder(() => fleet.cancel(id)));
     socket.on('tend', (order, ack) => {
       void this.firstWelcome.then(async () => {
