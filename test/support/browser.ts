@@ -1,5 +1,6 @@
 import { AxeBuilder } from '@axe-core/playwright';
 import { chromium } from 'playwright-core';
+import { until } from './shell.js';
 
 const executablePath = process.env.TAPYARD_TEST_CHROMIUM;
 
@@ -48,8 +49,11 @@ export class Browser {
 
 /** What axe finds serious or critical on the page as it stands, once its transitions have ended. */
 export async function seriousIssues(page) {
-  await page.waitForFunction(
-    'document.getAnimations().every((one) => one.playState !== "running" || one.effect.getTiming().iterations === Infinity)',
+  // `waitForFunction` would evaluate this again inside the page, which its content policy forbids.
+  await until(() =>
+    page.evaluate(
+      'document.getAnimations().every((one) => one.playState !== "running" || one.effect.getTiming().iterations === Infinity)',
+    ),
   );
   const { violations } = await new AxeBuilder({ page }).analyze();
   return violations
