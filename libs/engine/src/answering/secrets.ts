@@ -26,6 +26,8 @@ export class Secrets {
   private readonly personal: PersonalData;
   /** While a secret goes in key by key, its field shows too little of it to be recognised. */
   isBeingTyped = false;
+  /** Whether the phone has been given any. A script's are known before that. */
+  wereTyped = false;
   readonly typedInto = new Set<string>();
   /** The apps that took a secret where their tree does not show it, so that there is no telling what to mask. */
   readonly unseenIn = new Set<string | undefined>();

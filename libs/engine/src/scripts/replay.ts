@@ -7,13 +7,14 @@ import {
   type StepResult,
   type Verdict,
 } from '#contract';
-import { indexOfCheckpoint, interpret } from '#script';
+import { indexOfCheckpoint, interpret, secretsOf } from '#script';
 import { keepFrame } from '../answering/frames.js';
 import { illustrate } from '../answering/pictures.js';
 import type { Call } from '../call.js';
 import { DeviceFault, hasRestarted } from '../driver.js';
 import { Hands, type Phone } from '../phone.js';
 import { PolicyRefusal } from '../policy/refusal.js';
+import { foresee } from '../typing/secret-entry.js';
 import { playerFor } from './player.js';
 
 export interface ScriptOutcome {
@@ -62,13 +63,6 @@ function stepsToPlay(script: Script, phone: Phone, { resumeFrom }: PlayOptions):
   return { opening, rest: script.steps.slice(start) };
 }
 
-/** So that a secret is masked even where the app shows it before any step has typed it. */
-async function noteSecrets({ secrets, workspace }: Phone, options: PlayOptions): Promise<void> {
-  const given = Object.values(options.secrets ?? {});
-  for (const secret of given) secrets.add(secret);
-  if (given.length > 0) await workspace.noteSecret();
-}
-
 /** Opens the script's app as step 0, and plays its steps. Only the last, or one that failed, waits for its picture. */
 export async function replay(
   phone: Phone,
@@ -82,7 +76,7 @@ export async function replay(
   const hands = new Hands(phone, call, 'script');
   const nextFrame = frameKeeper(phone);
   let told = Promise.resolve();
-  await noteSecrets(phone, options);
+  await foresee(phone, await secretsOf(script, options));
 
   const { failure } = await interpret({ ...script, steps: [...opening, ...rest] }, playerFor(phone, call, options), {
     ...options,

@@ -1,8 +1,9 @@
 import { type Step, type StepResult, ToolError, toolNamed } from '#contract';
-import { interpret, isWord, readSteps, stepTitle } from '#script';
+import { interpret, isWord, readSteps, secretsOf, stepTitle } from '#script';
 import { answerChanges } from '../answering/answer.js';
 import type { Hands } from '../phone.js';
 import { type Handler, type Outcome, wordsOf } from '../tools/handler.js';
+import { foresee } from '../typing/secret-entry.js';
 import { handle } from './handling.js';
 import { playerFor } from './player.js';
 
@@ -34,14 +35,17 @@ export const run: Handler<'run'> = async (hands, args) => {
   const steps = readSteps(args.steps);
   if (args.dry_run) return rehearse(hands, steps);
 
+  const script = { dialect: 'plain', steps } as const;
+  await foresee(hands.phone, await secretsOf(script, {}));
   const told: string[] = [];
   let [played, done] = [0, 0];
-  const { failure } = await interpret({ dialect: 'plain', steps }, playerFor(hands.phone, hands.call), {
+  const { failure } = await interpret(script, playerFor(hands.phone, hands.call), {
     firstNumber: 1,
     async onStep(result, { step, isLast }) {
-      const { number, title, status, drift } = result;
+      const { number, title, status, drift, typed } = result;
       played = number;
       done += Number(status === 'passed');
+      hands.call.onStep?.({ title, status, typed });
       hands.call.report({ progress: number, total: Math.max(number, steps.length), message: title });
       const isWorthTelling = args.trace || onlyReads(step) || status === 'skipped' || drift;
       if (status !== 'failed' && isWorthTelling) told.push(traceLine(result));

@@ -14,7 +14,9 @@ export async function capture(hands: Hands, { target, as, pattern }: WordArgs<'c
   const whole = element.value ?? (element.placeholder === undefined ? element.texts.join(' ') : '');
   const match = pattern === undefined ? [whole] : withTimeLimit(() => new RegExp(pattern, 'u').exec(whole));
   const text = match?.[1] ?? match?.[0];
-  if (text) return { text, message: `${as} is ${quote(text)}.` };
+  // A piece of a secret, a card number or an address may be too short to be recognised.
+  const shown = hands.phone.secrets.mask(whole);
+  if (text) return { text, message: `${as} is ${shown.includes(text) ? quote(text) : `from ${quote(shown)}`}.` };
   const lacking = pattern === undefined ? 'no text' : `nothing that matches ${quote(pattern)}`;
   throw new ToolError('expect_failed', `${nameOf(hands.phone, screen, element)} has ${lacking}.`);
 }

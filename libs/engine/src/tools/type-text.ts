@@ -5,5 +5,8 @@ import type { Handler } from './handler.js';
 
 export const typeText: Handler<'type_text'> = (hands, { text, account, ...options }) => {
   const field = accountFieldIn(text);
-  return field ? typeSecret(hands, { ...options, name: account, field }) : typeInto(hands, text, options);
+  if (!field) return typeInto(hands, text, options);
+  const args = { ...options, name: account, field };
+  if (options.dry_run) return typeSecret(hands, args);
+  return hands.phone.gate.withRules(hands, 'type_secret', args, () => typeSecret(hands, args));
 };

@@ -1,4 +1,10 @@
-import type { Hands } from '../phone.js';
+import type { Hands, Phone } from '../phone.js';
+
+/** So that a secret is masked even where a step names it, or the app shows it, before any step has typed it. */
+export async function foresee({ secrets, workspace }: Phone, texts: string[]): Promise<void> {
+  for (const text of texts) secrets.add(text);
+  if (texts.length > 0) await workspace.noteSecret();
+}
 
 /** Runs what gives a secret to the phone. From then on the secret, and what fields made of it, never leave the host. */
 export async function keepingSecret<Result>(
@@ -8,6 +14,7 @@ export async function keepingSecret<Result>(
 ): Promise<Result> {
   const { secrets, workspace, eyes } = hands.phone;
   secrets.add(secret);
+  secrets.wereTyped = true;
   await workspace.noteSecret();
   // Only the first undo of a kind is kept, so a secret that is copied later is never saved as what to put back.
   if (!workspace.isPersonal()) await workspace.remember({ kind: 'restore', aspect: { kind: 'clipboard' }, saved: '' });

@@ -1,4 +1,5 @@
 export { interpret, type Interpretation } from './interpret.js';
 export type { Performed, Player } from './player.js';
+export { secretsOf } from './secure-texts.js';
 export { selectorWords, stepTitle } from './step-title.js';
 export { typedCharacters } from './typed.js';

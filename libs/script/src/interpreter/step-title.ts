@@ -21,7 +21,7 @@ function withoutCredentials(url: string): string {
 }
 
 /** The arguments that say most about a step, in the order they read best. Typed text is never one of them. */
-const TELLING_ARGUMENTS = ['app', 'url', 'action', 'name', 'direction', 'to', 'value'];
+const TELLING_ARGUMENTS = ['app', 'url', 'action', 'permission', 'name', 'direction', 'to', 'value', 'mode', 'upload'];
 const TELLING_IN_COMMANDS = ['appId', 'link', 'key', 'direction', 'orientation', 'value', 'point', 'file', 'path'];
 const COMMANDS_ON_ELEMENTS = /On$|^assert(Not)?Visible$|^copyTextFrom$/;
 
@@ -48,9 +48,16 @@ function commandTitle(command: string, args: Step['args']): string {
   return [command, named, args.notVisible && !args.visible ? 'gone' : '', ...told].filter(Boolean).join(' ');
 }
 
+/** The rest of a command, and a request's body, may be typed text. */
+function rawTitle({ command, method = 'GET', path }: Step['args']): string {
+  if (typeof command !== 'string') return `raw ${String(method)} ${shown(withoutCredentials(String(path)))}`;
+  return `raw ${shown(command.trim().replace(/\s.*/s, ' …'))}`;
+}
+
 /** A step in a few plain words, such as `tap "Sign up"`. */
 export function stepTitle({ tool, args }: Pick<Step, 'tool' | 'args'>): string {
   if (/[A-Z]/.test(tool) || tool === 'include') return commandTitle(tool, args);
+  if (tool === 'raw') return rawTitle(args);
   const target = tool === 'wait_for' ? args : args.target;
   return [
     tool,

@@ -1,8 +1,10 @@
 import { isRecord } from '../readers/document.js';
 
-/** How many characters a call types. The audit log keeps this in place of the text. */
+/** How many characters a call types, or puts on the clipboard. The audit log keeps this in place of the text. */
 export function typedCharacters({ tool, args }: { tool: unknown; args: Record<string, unknown> }): number {
-  if (tool === 'type_text') return typeof args.text === 'string' ? Array.from(args.text).length : 0;
+  if (tool === 'type_text' || tool === 'clipboard') {
+    return typeof args.text === 'string' ? Array.from(args.text).length : 0;
+  }
   const inner = tool === 'run' ? args.steps : (args.sequence ?? args.choose_one);
   if (!Array.isArray(inner)) return 0;
   return inner.filter(isRecord).reduce((sum, step) => sum + typedCharacters({ tool: step.tool, args: step }), 0);

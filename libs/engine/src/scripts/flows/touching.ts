@@ -1,6 +1,6 @@
 import { type Direction, type FlowSelector, namingKeysOf, type Point, type Rect, ToolError } from '#contract';
 import { area, centre, contains, elementAt, intersect, type Screen, type View } from '#screen';
-import type { Performed } from '#script';
+import { type Performed, selectorWords } from '#script';
 import { pause } from '../../call.js';
 import type { Gesture } from '../../driver.js';
 import { clearScreen, type Found } from '../../touching/finding.js';
@@ -23,6 +23,8 @@ const SWIPES: Record<Direction, [start: string, end: string]> = {
 };
 const IOS_SWIPE_UP_START = '50%,90%';
 
+/** Taps this far apart are no double tap, and each may land on what the last brought up, so each is judged anew. */
+const SEPARATE_TAPS_MS = 400;
 /** A list that has ended may yet load more. */
 const AT_THE_END_MS = 500;
 
@@ -60,39 +62,58 @@ async function reachView(turn: Turn, selector: FlowSelector): Promise<Reached> {
   throw new ToolError('not_actionable', `covered: ${describePoint(point)} on ${reached.name} cannot be touched.`);
 }
 
-async function touch(
-  turn: Turn,
-  selector: FlowSelector,
-  verb: string,
-  gesture: (at: Point) => Gesture,
-): Promise<Performed> {
+async function touch(turn: Turn, selector: FlowSelector, gesture: (at: Point) => Gesture): Promise<Reached> {
   const { hands } = turn;
-  const { screen, point, name } =
+  const reached =
     namingKeysOf(selector).length > 0
       ? await reachView(turn, selector)
       : await reach(hands, coordinatesOf(selector.point ?? '', await clearScreen(hands)), { force: true });
-  await hands.actOn(screen, (driver) => driver.touch(gesture(point)));
-  return { message: `${verb} ${name}.` };
+  await hands.actOn(reached.screen, (driver) => driver.touch(gesture(reached.point)));
+  return reached;
 }
 
-function taps(count: number, { delay = -1 }: FlowSelector): (at: Point) => Gesture {
+/** A command that touches by itself is under the policy's rules for the tool that does the same. */
+function asTool(
+  { hands }: Turn,
+  tool: 'tap' | 'long_press' | 'swipe',
+  { on, ...args }: { on?: FlowSelector; direction?: Direction },
+  work: () => Promise<Performed>,
+): Promise<Performed> {
+  const target = on && (on.text ?? on.id ?? on.point ?? selectorWords(on));
+  return hands.phone.gate.withRules(hands, tool, { ...args, target }, work);
+}
+
+function tap(turn: Turn, selector: FlowSelector, verb: string, count: number): Promise<Performed> {
+  const { hands } = turn;
+  const { delay = -1 } = selector;
   const afterMs = delay < 0 ? BETWEEN_TAPS_MS : delay;
-  return (at) =>
-    tapAt(at, Math.max(1, count)).map((finger) =>
-      finger.map((tap, index) => (index === 0 ? tap : { ...tap, afterMs })),
-    );
+  const atOnce = afterMs < SEPARATE_TAPS_MS ? Math.max(1, count) : 1;
+  const taps = (at: Point): Gesture =>
+    tapAt(at, atOnce).map((finger) => finger.map((one, index) => (index === 0 ? one : { ...one, afterMs })));
+  return asTool(turn, 'tap', { on: selector }, async () => {
+    const { point, name } = await touch(turn, selector, taps);
+    for (let done = atOnce; done < count; done++) {
+      await pause(afterMs, hands.call.signal);
+      await hands.actOn(await clearScreen(hands), (driver) => driver.touch(taps(point)));
+    }
+    return { message: `${verb} ${name}.` };
+  });
 }
 
-export const tapOn: Command<'tapOn'> = (turn, selector) =>
-  touch(turn, selector, 'Tapped', taps(selector.repeat ?? 1, selector));
+export const tapOn: Command<'tapOn'> = (turn, selector) => tap(turn, selector, 'Tapped', selector.repeat ?? 1);
 
-export const doubleTapOn: Command<'doubleTapOn'> = (turn, selector) =>
-  touch(turn, selector, 'Double-tapped', taps(2, selector));
+export const doubleTapOn: Command<'doubleTapOn'> = (turn, selector) => tap(turn, selector, 'Double-tapped', 2);
 
 export const longPressOn: Command<'longPressOn'> = (turn, selector) =>
-  touch(turn, selector, 'Held', (at) => holdAt(at, LONG_PRESS_MS));
+  asTool(turn, 'long_press', { on: selector }, async () => {
+    const { name } = await touch(turn, selector, (at) => holdAt(at, LONG_PRESS_MS));
+    return { message: `Held ${name}.` };
+  });
 
-export const swipe: Command<'swipe'> = async (turn, { direction, from, duration, ...given }) => {
+export const swipe: Command<'swipe'> = (turn, args) =>
+  asTool(turn, 'swipe', { on: args.from, direction: args.direction }, () => swipeAsWritten(turn, args));
+
+const swipeAsWritten: Command<'swipe'> = async (turn, { direction, from, duration, ...given }) => {
   const { hands } = turn;
   const reached = direction && from && (await reachView(turn, from));
   const screen = reached ? reached.screen : await clearScreen(hands);
