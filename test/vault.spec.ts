@@ -153,6 +153,22 @@ test.each(['ios', 'android'])('a canary typed in a session on %s reaches the pho
   expect(await phone.changes()).toContain('clipboard');
 });
 
+test('the audit log holds each step of a run, and of typed text only its length', async () => {
+  const { id } = await farm.lease({ platform: 'ios' });
+  await farm.client.callTool(id, 'run', { steps: stepsFor([]) });
+  await farm.client.callTool(id, 'type_text', { id: 'name', text: 'Zoë Ledger' });
+  const entries = await until(async () => {
+    const newestFirst = await farm.client.audit.list({ session: id });
+    return newestFirst[0]?.action === 'type_text' && newestFirst.reverse();
+  });
+  expect(entries.slice(1).map(({ action, details }) => [action, details])).toEqual([
+    ['step', { summary: 'open_url "trailhead://sign-up"' }],
+    ['step', { summary: 'type_text #email', typed: CONTROL.length }],
+    ['run', { summary: 'run', typed: CONTROL.length }],
+    ['type_text', { summary: 'type_text #name', typed: 10 }],
+  ]);
+});
+
 test('a canary in a run is nowhere to be found, while it waits or afterwards', async () => {
   const holder = await farm.lease({ platform: 'ios' });
   const steps = [...stepsFor(['secret', 'username', 'step']), { tool: 'wait_for', text: 'Absent', timeout: 0 }];

@@ -46,11 +46,7 @@ export class ApprovalsController {
   @Post('approvals/:id/answer')
   @HttpCode(200)
   @Allow('approve')
-  @Audited((_request, answer?: Approval) => ({
-    state: answer?.state,
-    action: answer?.action,
-    session: answer?.sessionId,
-  }))
+  @Audited(false)
   @Described({ summary: 'Allow one action once, or decline it.', answer: approvalSchema })
   answerApproval(
     @Caller() person: Principal,

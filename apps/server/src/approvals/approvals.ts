@@ -9,7 +9,6 @@ import { ApiError, notFound } from '../http/api-error.js';
 import { Cluster } from '../infrastructure/cluster.js';
 import { Database } from '../infrastructure/database/database.js';
 import { fromNow } from '../infrastructure/timing.js';
-import { devicesOpenTo } from '../policy/supervision.js';
 
 const WITH_LEASE = { lease: { include: { device: true, session: true } } } as const;
 type Row = Prisma.ApprovalGetPayload<{ include: typeof WITH_LEASE }>;
@@ -27,9 +26,9 @@ function stillOpen(): Prisma.ApprovalWhereInput {
   return { state: 'pending', expiresAt: { gt: new Date() }, lease: { state: 'active' } };
 }
 
-/** A question quotes the screen, so one from a personal phone is for that phone's owner. */
-function shownTo(caller: Principal): Prisma.ApprovalWhereInput {
-  return { projectId: caller.projectId, lease: { device: devicesOpenTo(caller) } };
+/** A question quotes the screen, so one from a personal phone stays its owner's, whatever becomes of the phone. */
+function shownTo({ projectId, subject }: Principal): Prisma.ApprovalWhereInput {
+  return { projectId, lease: { session: { OR: [{ personal: false }, { owner: subject }] } } };
 }
 
 function stateOf({ state, expiresAt, lease }: Row): Approval['state'] {
@@ -67,7 +66,7 @@ export class Approvals {
   }
 
   async answer(person: Principal, id: string, allow: boolean): Promise<Approval> {
-    const isFirst = await this.settle(person, id, allow, shownTo(person));
+    const isFirst = await this.settle(person, 'answerApproval', id, allow, shownTo(person));
     const [approval] = await this.read([{ id }, shownTo(person)]);
     if (!approval) throw notFound('approval', id);
     if (isFirst) return approval;
@@ -84,18 +83,13 @@ export class Approvals {
   private async answerElicited(caller: Principal, id: string, allow: boolean): Promise<void> {
     const { projectId, subject } = caller;
     const own = { projectId, lease: { session: { id: caller.sessionId ?? undefined, owner: subject, runId: null } } };
-    if (!(await this.settle(caller, id, allow, own))) return;
-    const { action, lease } = await this.database.approval.findUniqueOrThrow({
-      where: { id },
-      include: { lease: true },
-    });
-    const place = { projectId, sessionId: lease.sessionId, deviceId: lease.deviceId };
-    await this.audit.record({ actor: subject, action: 'answerElicitation', ...place, details: { id, allow, action } });
+    await this.settle(caller, 'answerElicitation', id, allow, own);
   }
 
   /** Only the first answer counts. */
   private async settle(
     caller: Principal,
+    way: 'answerApproval' | 'answerElicitation',
     id: string,
     allow: boolean,
     scope: Prisma.ApprovalWhereInput,
@@ -105,8 +99,15 @@ export class Approvals {
       where: { id, AND: [scope, stillOpen()] },
       data: { state: allow ? 'allowed' : 'declined', answeredBy: caller.subject, expiresAt: fromNow(seconds * 1000) },
     });
-    if (count > 0) this.cluster.announce('approval', caller.projectId);
-    return count > 0;
+    if (count === 0) return false;
+    this.cluster.announce('approval', caller.projectId);
+
+    const { action, lease } = await this.database.approval.findUniqueOrThrow({ where: { id }, include: WITH_LEASE });
+    const { projectId, sessionId, deviceId, session } = lease;
+    const details = { id, allow, action: session.personal ? undefined : action };
+    const place = { projectId, sessionId, deviceId, runId: session.runId };
+    await this.audit.record({ actor: caller.subject, action: way, ...place, details });
+    return true;
   }
 
   private async read(conditions: Prisma.ApprovalWhereInput[]): Promise<Approval[]> {

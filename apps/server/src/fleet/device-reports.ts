@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import { type DeviceReport, SECRET_LEASE_LOST, type Welcome } from '#contract';
+import { auditRow } from '../audit/audit.js';
 import type { Principal } from '../auth/principal.js';
 import { type Device, type Lease, Prisma } from '../generated/client.js';
 import { storable, type Transaction } from '../infrastructure/database/database.js';
@@ -153,6 +154,13 @@ export class DeviceReports {
       tx,
       news.flatMap(({ before, after, report }) => happeningsOf(before, after, report)),
     );
+    const enrolments = news.flatMap(({ before, after }) => {
+      const enrolment = enrolmentOf(after);
+      if (isDeepStrictEqual([enrolmentOf(before), before.owner], [enrolment, after.owner])) return [];
+      const details = { ...enrolment, host: host.hostName };
+      return [auditRow({ actor: host.subject, action: 'enrol', deviceId: after.id, details })];
+    });
+    if (enrolments.length > 0) await tx.auditEntry.createMany({ data: enrolments });
     for (const { before, after } of news) {
       if (before.quarantine !== null || after.quarantine === null) continue;
       const data = {

@@ -37,7 +37,7 @@ export class DevicesService {
     return (await readDevices(this.database, ids)).map(deviceView);
   }
 
-  /** With batteries and holders. Of another project's session, a caller learns only when it ends. */
+  /** With batteries and holders. Of another project's session, or one on another's personal phone, a caller learns only when it ends. */
   async listFor(caller: Principal, id?: string): Promise<Device[]> {
     const devices = await this.list(id === undefined ? undefined : [id]);
     const rows = await this.database.$queryRaw<Details[]>`
@@ -57,7 +57,9 @@ export class DevicesService {
       // The two readings are a moment apart, so the state decides whether there is a holder to speak of.
       if (!sessionId || !['leased', 'draining', 'offline'].includes(device.state)) return shown;
       const deadline = (device.state === 'offline' ? lostAt : endsAt).toISOString();
-      if (projectId !== caller.projectId && !caller.rights.includes('operate')) return { ...shown, deadline };
+      const isHidden =
+        projectId !== caller.projectId || (device.enrolment?.mode === 'personal' && owner !== caller.subject);
+      if (isHidden && !caller.rights.includes('operate')) return { ...shown, deadline };
       const holder = { name: names.get(owner) ?? owner, projectId, sessionId, runId: runId ?? undefined };
       return { ...shown, deadline, holder };
     });

@@ -1,6 +1,7 @@
 import { Body, Controller, Get, HttpCode, Param, Post } from '@nestjs/common';
 import type { Device, JoinAnswer, JoinRequest, Listing } from '#contract';
 import { deviceSchema, joinAnswerSchema, joinRequestSchema } from '#contract';
+import { AuditedBody } from '../audit/audited.js';
 import { Allow, Caller, type Principal } from '../auth/principal.js';
 import { Described, listingOf } from '../http/decorators.js';
 import { DevicesService } from './devices.service.js';
@@ -30,6 +31,7 @@ export class FleetController {
   @Post('hosts/join')
   @HttpCode(200)
   @Allow('join')
+  @AuditedBody(joinRequestSchema)
   @Described({ summary: "Exchange a join token for a host's own credential.", answer: joinAnswerSchema })
   join(@Caller() caller: Principal, @Body({ schema: joinRequestSchema }) request: JoinRequest): Promise<JoinAnswer> {
     return this.hosts.join(caller, request);

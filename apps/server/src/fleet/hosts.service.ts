@@ -53,9 +53,14 @@ export class HostsService {
       const remedy = 'Stop that one, or choose another name with --name.';
       throw new ApiError(409, 'name_taken', `A host named ${JSON.stringify(name)} is connected. ${remedy}`);
     }
+    const mayEnrol = caller.rights.includes('enrol');
+    // Whoever takes a host's place is sent its phones' leases, and their secrets.
+    if (!mayEnrol && (await this.database.device.count({ where: { hostId, mode: { not: null } } })) > 0) {
+      const remedy = 'Take its place with a join token that may enrol, or choose another name with --name.';
+      throw new ApiError(409, 'name_taken', `A host named ${JSON.stringify(name)} has enrolled phones. ${remedy}`);
+    }
     await this.tokens.revoke({ hostId });
     if (removed) await this.database.host.update({ where: { id: hostId }, data: { removed: false } });
-    const mayEnrol = caller.rights.includes('enrol');
     const { subject, projectId } = caller;
     const token = await this.tokens.issue({
       subject,

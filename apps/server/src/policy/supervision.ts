@@ -1,16 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import type { Principal } from '../auth/principal.js';
-import type { Prisma } from '../generated/client.js';
 import { ApiError, notFound } from '../http/api-error.js';
 import { RowCache } from '../infrastructure/cache.js';
 import { Cluster } from '../infrastructure/cluster.js';
 import { Database } from '../infrastructure/database/database.js';
 import { type SessionRow, WITH_LEASES } from '../sessions/session-store.js';
-
-/** What is on a personal phone is its owner's alone. */
-export function devicesOpenTo({ subject }: Principal): Prisma.DeviceWhereInput {
-  return { OR: [{ mode: 'dedicated' }, { owner: subject }] };
-}
 
 /** The sessions that a person may pause and take over: their project's, but for runs and others' personal phones. */
 @Injectable()

@@ -1,5 +1,6 @@
 import { Controller, Get, HttpCode, Post } from '@nestjs/common';
 import { type Keeping, keepingSchema, type Removed, removedSchema } from '#contract';
+import { Audited } from '../audit/audited.js';
 import { Allow } from '../auth/principal.js';
 import { Described } from '../http/decorators.js';
 import { Settings } from '../infrastructure/settings.js';
@@ -26,6 +27,7 @@ export class RetentionController {
   @Post('prune')
   @HttpCode(200)
   @Allow('operate')
+  @Audited((_request, removed?: Removed) => ({ ...removed }))
   @Described({ summary: 'Remove now what has expired.', answer: removedSchema })
   prune(): Promise<Removed> {
     return this.retention.removeExpired();

@@ -24,7 +24,7 @@ import {
   stepResultSchema,
 } from '#contract';
 import { Audited } from '../audit/audited.js';
-import { Allow, Caller, type Principal } from '../auth/principal.js';
+import { Allow, type AuthenticatedRequest, Caller, type Principal } from '../auth/principal.js';
 import { Departure, Described, listingOf } from '../http/decorators.js';
 import { waitSchema } from '../http/schema.pipe.js';
 import type { ParsedRunRequest } from './planning/plan.js';
@@ -54,7 +54,10 @@ export class RunsController {
 
   @Post()
   @Allow('use')
-  @Audited((_request, run?: Run) => ({ run: run?.id, attempts: run?.attempts.length }))
+  @Audited(({ principal }: AuthenticatedRequest, run?: Run) => ({
+    attempts: run?.attempts.length,
+    unattended: principal?.rights.includes('unattended'),
+  }))
   @Described({ summary: 'Replay scripts.', answer: runSchema })
   submitRun(@Caller() caller: Principal, @Body({ schema: runRequestSchema }) request: ParsedRunRequest): Promise<Run> {
     return this.runs.submit(caller, request);

@@ -24,8 +24,12 @@ export class SignedUrls {
     return { name, url: this.settings.originFor(authority) + path, expiresAt: new Date(expiry * 1000).toISOString() };
   }
 
-  /** Answers where the upload belongs. */
-  async check(sessionId: string, name: string, signature: string): Promise<{ projectId: string; sessionId: string }> {
+  /** Answers where the upload belongs, and to whom. */
+  async check(
+    sessionId: string,
+    name: string,
+    signature: string,
+  ): Promise<{ projectId: string; sessionId: string; owner: string }> {
     const expiry = Number.parseInt(signature);
     const [given, expected] = [Buffer.from(signature), Buffer.from(await this.sign(sessionId, name, expiry))];
     if (given.length !== expected.length || !timingSafeEqual(given, expected)) {
@@ -34,7 +38,7 @@ export class SignedUrls {
     if (expiry * 1000 < Date.now()) throw new ApiError(401, 'unauthorized', `This URL has expired. ${ASK_AGAIN}`);
     const session = await this.database.session.findFirst({ where: { id: sessionId, endedAt: null } });
     if (!session) throw new ApiError(409, 'session_ended', 'The session that this URL was for is over.');
-    return { projectId: session.projectId, sessionId };
+    return { projectId: session.projectId, sessionId, owner: session.owner };
   }
 
   private async sign(sessionId: string, name: string, expiry: number): Promise<string> {

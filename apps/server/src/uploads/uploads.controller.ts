@@ -1,6 +1,8 @@
 import { Controller, Delete, Get, HttpCode, Param, Put, Req } from '@nestjs/common';
 import type { Request } from 'express';
 import { type Listing, type Upload, uploadNameSchema, uploadSchema } from '#contract';
+import { Audit } from '../audit/audit.js';
+import { Audited } from '../audit/audited.js';
 import { Allow, Caller, type Principal } from '../auth/principal.js';
 import { TakesFile } from '../http/body.interceptor.js';
 import { Described, listingOf } from '../http/decorators.js';
@@ -12,11 +14,13 @@ export class UploadsController {
   constructor(
     private readonly uploads: UploadsService,
     private readonly signedUrls: SignedUrls,
+    private readonly audit: Audit,
   ) {}
 
   @Put('uploads/:name')
   @Allow('use')
   @TakesFile('stream')
+  @Audited((_request, upload?: Upload) => ({ sha256: upload?.sha256 }))
   @Described({ summary: 'Store a build or a picture, in place of any of that name.', answer: uploadSchema })
   upload(
     @Caller() caller: Principal,
@@ -51,6 +55,14 @@ export class UploadsController {
     @Param('signature') signature: string,
     @Req() request: Request,
   ): Promise<Upload> {
-    return this.uploads.store(await this.signedUrls.check(sessionId, name, signature), name, request);
+    const { owner, ...place } = await this.signedUrls.check(sessionId, name, signature);
+    const upload = await this.uploads.store(place, name, request);
+    await this.audit.record({
+      actor: owner,
+      action: 'uploadSigned',
+      ...place,
+      details: { name, sha256: upload.sha256 },
+    });
+    return upload;
   }
 }

@@ -19,7 +19,9 @@ export class VaultController {
   @Post()
   @HttpCode(200)
   @Allow('admin')
-  @Audited((_, answer?: Listing<VaultEntry>) => ({ names: answer?.items.map(({ name }) => name) }))
+  @Audited((_, answer?: Listing<VaultEntry>) => ({
+    entries: answer?.items.map(({ name, kind, apps, devices }) => ({ name, kind, apps, devices })),
+  }))
   @Described({
     summary: 'Store secrets, accounts and passcodes, all or none, each in place of any entry of its name.',
     answer: listingOf(vaultEntrySchema),

@@ -1,5 +1,5 @@
-// Loaded into a server before it starts. It tells its parent what the server really serves, and adds the socket
-// namespace /probe, which admits whoever may view.
+// Loaded into a server before it starts. It tells its parent what the server really serves, ages links, and adds the
+// socket namespace /probe, which admits whoever may view.
 import { Server } from '@modelcontextprotocol/server';
 import express from 'express';
 import 'reflect-metadata';
@@ -48,6 +48,13 @@ function namespaces() {
   return Object.fromEntries(real.map((namespace) => [namespace.name, [...eventsOf(namespace)]]));
 }
 
-process.on('message', () => {
+/** Moves every link's end this much closer. */
+async function ageLinks(seconds) {
+  const { database } = seen.guard.principals;
+  await database.$executeRaw`UPDATE "Link" SET "expiresAt" = "expiresAt" - make_interval(secs => ${seconds})`;
+}
+
+process.on('message', async ({ ageLinksBy }) => {
+  if (ageLinksBy) await ageLinks(ageLinksBy);
   process.send({ routes: routes(), namespaces: namespaces(), mcpMethods: [...seen.mcpMethods] });
 });

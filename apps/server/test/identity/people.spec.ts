@@ -108,6 +108,21 @@ describe('signing in', () => {
     expect((await signIn(' ANN@example.com', 'cafe\u0301 au lait, hot')).status).toBe(200);
   });
 
+  test('a sign-in link ends after 15 minutes, and an invitation after 3 days', async () => {
+    const links = [await server.ok('POST', 'me/links'), (await server.ok('POST', 'users', { username: 'late' })).link];
+    async function statusesAfter(ageLinksBy) {
+      server.child.send({ ageLinksBy });
+      await once(server.child, 'message');
+      const preview = (link) => send(server, 'POST', 'sign-in/link/preview', { body: { code: codeOf(link) } });
+      return (await Promise.all(links.map(preview))).map(({ status }) => status);
+    }
+    expect(await statusesAfter(10 * 60)).toEqual([200, 200]);
+    expect(await statusesAfter(5 * 60)).toEqual([401, 200]);
+    expect(await statusesAfter(3 * 24 * 3600 - 15 * 60)).toEqual([401, 401]);
+    const refusals = [await redeem(links[0]), await redeem(links[1], { password: PASSWORD })];
+    expect(refusals.map(({ body }) => body.error.code)).toEqual(['link_expired', 'link_expired']);
+  });
+
   test('a cookie is closed to scripts and to other sites, and ends with the sign-out', async () => {
     await person(server, 'bob');
     const signedIn = await signIn('bob', PASSWORD);

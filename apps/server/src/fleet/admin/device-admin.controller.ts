@@ -11,6 +11,7 @@ import {
   releaseRequestSchema,
   tagChangeSchema,
 } from '#contract';
+import { AuditedBody } from '../../audit/audited.js';
 import { Allow, Caller, type Principal } from '../../auth/principal.js';
 import { Described, listingOf } from '../../http/decorators.js';
 import { DevicesService } from '../devices.service.js';
@@ -28,6 +29,7 @@ export class DeviceAdminController {
   @Post(':id/enrol')
   @HttpCode(200)
   @Allow('operate')
+  @AuditedBody(enrolmentSchema)
   @Described({ summary: 'Enrol a device as dedicated or personal.', answer: deviceSchema })
   async enrol(
     @Caller() caller: Principal,
@@ -41,6 +43,7 @@ export class DeviceAdminController {
   @Post(':id/tags')
   @HttpCode(200)
   @Allow('operate')
+  @AuditedBody(tagChangeSchema)
   @Described({ summary: 'Add and remove tags.', answer: deviceOutcomeSchema })
   tagDevice(
     @Caller() caller: Principal,
@@ -61,6 +64,7 @@ export class DeviceAdminController {
   @Post(':id/maintenance')
   @HttpCode(200)
   @Allow('operate')
+  @AuditedBody(maintenanceRequestSchema)
   @Described({
     summary: 'Give a device no new sessions, and have its host leave it alone.',
     answer: deviceOutcomeSchema,
@@ -84,6 +88,7 @@ export class DeviceAdminController {
   @Post(':id/release')
   @HttpCode(200)
   @Allow('operate')
+  @AuditedBody(releaseRequestSchema)
   @Described({ summary: 'End the session that holds a device.', answer: deviceOutcomeSchema })
   releaseDevice(
     @Caller() caller: Principal,
@@ -96,6 +101,7 @@ export class DeviceAdminController {
   @Post(':id/restart-runner')
   @HttpCode(200)
   @Allow('operate')
+  @AuditedBody(forceRequestSchema)
   @Described({ summary: "Restart a device's runner.", answer: deviceOutcomeSchema })
   restartRunner(
     @Caller() caller: Principal,
@@ -108,6 +114,7 @@ export class DeviceAdminController {
   @Post(':id/reboot')
   @HttpCode(200)
   @Allow('operate')
+  @AuditedBody(forceRequestSchema)
   @Described({ summary: 'Reboot a dedicated device.', answer: deviceOutcomeSchema })
   rebootDevice(
     @Caller() caller: Principal,
@@ -120,6 +127,7 @@ export class DeviceAdminController {
   @Post(':id/identify')
   @HttpCode(200)
   @Allow('operate')
+  @AuditedBody(forceRequestSchema)
   @Described({ summary: 'Have a dedicated device open and leave Settings three times.', answer: deviceOutcomeSchema })
   identifyDevice(
     @Caller() caller: Principal,

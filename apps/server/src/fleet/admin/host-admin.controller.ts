@@ -11,6 +11,7 @@ import {
   maintenanceRequestSchema,
   outcomeSchema,
 } from '#contract';
+import { Audited, AuditedBody } from '../../audit/audited.js';
 import { Allow, Caller, type Principal } from '../../auth/principal.js';
 import { Authority, Described, listingOf } from '../../http/decorators.js';
 import { HostAdmin } from './host-admin.js';
@@ -33,6 +34,7 @@ export class HostAdminController {
 
   @Post('join-tokens')
   @Allow('operate')
+  @AuditedBody(joinTokenRequestSchema)
   @Described({
     summary: 'Make a join token that expires, with the address for a new host to use.',
     answer: joinTokenSchema,
@@ -63,6 +65,7 @@ export class HostAdminController {
   @Post(':id/maintenance')
   @HttpCode(200)
   @Allow('operate')
+  @AuditedBody(maintenanceRequestSchema)
   @Described({ summary: "Set all of a host's devices aside for maintenance.", answer: hostOutcomeSchema })
   maintainHost(
     @Caller() caller: Principal,
@@ -95,6 +98,7 @@ export class HostAdminController {
 
   @Delete(':id')
   @Allow('operate')
+  @Audited((_request, outcome?: AdminOutcome) => ({ ...outcome }))
   @Described({ summary: 'Remove a host and its devices, and revoke its credential.', answer: outcomeSchema })
   removeHost(
     @Caller() caller: Principal,

@@ -1,6 +1,7 @@
 import { networkInterfaces } from 'node:os';
 import { Injectable } from '@nestjs/common';
 import type { JoinToken, JoinTokenRequest } from '#contract';
+import { demand } from '../../auth/callers.js';
 import type { Principal } from '../../auth/principal.js';
 import { Tokens } from '../../auth/tokens.js';
 import { Settings } from '../../infrastructure/settings.js';
@@ -28,6 +29,8 @@ export class JoinTokens {
     authority: string,
     { mayEnrol, minutes }: Required<JoinTokenRequest>,
   ): Promise<JoinToken> {
+    // A token that made another would outlive its own revocation.
+    demand(caller, 'account');
     const { subject, projectId } = caller;
     const expiresAt = fromNow(minutes * 60_000);
     const token = await this.tokens.issue({

@@ -10,7 +10,7 @@ import {
   userSchema,
   userWithLinkSchema,
 } from '#contract';
-import { Audited } from '../../audit/audited.js';
+import { Audited, AuditedBody } from '../../audit/audited.js';
 import { Allow, Caller, ChangesRights, type Principal } from '../../auth/principal.js';
 import { Authority, Described, listingOf } from '../../http/decorators.js';
 import { Settings } from '../../infrastructure/settings.js';
@@ -49,7 +49,7 @@ export class UsersController {
 
   @Patch('users/:username')
   @Allow('operate')
-  @Audited((request) => userChangeSchema.safeParse(request.body).data ?? {})
+  @AuditedBody(userChangeSchema)
   @Described({
     summary: 'Rename, disable or enable a user, or change whether they are a farm admin.',
     answer: userSchema,

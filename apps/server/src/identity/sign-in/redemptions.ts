@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Response } from 'express';
 import type { LinkPreview, Redemption, SignedIn } from '#contract';
+import { auditRow } from '../../audit/audit.js';
 import { hashOf, Tokens } from '../../auth/tokens.js';
 import { LOCAL_ADMIN } from '../../auth/subjects.js';
 import type { Link, Token, User } from '../../generated/client.js';
@@ -45,6 +46,10 @@ export class Redemptions {
       if (count === 0) throw SPENT;
       const user = link.user ?? (await makeFirstAdmin(tx, redemption));
       if (!passwordHash) return user;
+      const action = link.user ? 'setPassword' : 'makeFirstAdmin';
+      await tx.auditEntry.createMany({
+        data: auditRow({ actor: user.id, action, details: { username: user.username } }),
+      });
       return tx.user.update({ where: { id: user.id }, data: { passwordHash, links: { deleteMany: {} } } });
     });
     if (setsPassword) await this.tokens.revoke(signInsOf(userId));

@@ -8,7 +8,7 @@ import {
   usageQuerySchema,
   usageSchema,
 } from '#contract';
-import { Audited } from '../../audit/audited.js';
+import { AuditedBody } from '../../audit/audited.js';
 import { Allow, Caller, type Principal } from '../../auth/principal.js';
 import { Authority, Described, listingOf } from '../../http/decorators.js';
 import { SessionLists } from '../session-lists.js';
@@ -46,7 +46,7 @@ export class SharingController {
 
   @Patch('quotas/:projectId')
   @Allow('operate')
-  @Audited((request) => quotaChangeSchema.safeParse(request.body).data ?? {})
+  @AuditedBody(quotaChangeSchema)
   @Described({ summary: "Change a project's limit, reserved phones or highest priority.", answer: quotaSchema })
   changeQuota(
     @Param('projectId') projectId: string,
