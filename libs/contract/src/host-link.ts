@@ -161,6 +161,13 @@ export const hostEventSchema = z.discriminatedUnion('type', [
     durationMs: z.number(),
   }),
   z.object({ type: z.literal('step'), leaseId: z.string(), attemptId: z.string(), step: stepResultSchema }),
+  /** A step of the tool `run`, for the audit log. */
+  z.object({
+    type: z.literal('run_step'),
+    leaseId: z.string(),
+    by: z.string().optional(),
+    step: stepResultSchema.pick({ title: true, status: true, typed: true }),
+  }),
   z.object({
     type: z.literal('verdict'),
     leaseId: z.string(),

@@ -1,11 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Progress } from '#contract';
+import type { Progress, StepResult } from '#contract';
+
+export type PlayedStep = Pick<StepResult, 'title' | 'status' | 'typed'>;
 
 /** One tool call or script, while it runs. */
 export interface Call {
   /** Aborts with the `ToolError` to answer: the call was cancelled, ran out of time, or lost its lease. */
   signal: AbortSignal;
   report(progress: Progress): void;
+  /** Hears of each step of a `run`. */
+  onStep?(this: void, step: PlayedStep): void;
   /** The person who calls by hand, and whom no pause or halt stops. */
   by?: string;
   confirmationsGranted?: boolean;

@@ -160,7 +160,11 @@ export class Engine {
   }
 
   private filtered(call: Call): Call {
-    return { ...call, report: (progress) => call.report({ ...progress, message: this.redact(progress.message) }) };
+    return {
+      ...call,
+      report: (progress) => call.report({ ...progress, message: this.redact(progress.message) }),
+      onStep: (step) => call.onStep?.({ ...step, title: this.redact(step.title) }),
+    };
   }
 
   /** The one filter on what leaves the engine. */

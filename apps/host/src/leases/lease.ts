@@ -129,7 +129,12 @@ export class Lease {
     const { commandId: id, deadlineMs, by } = command;
     const result = await this.work({ id, deadlineMs, by }, async (signal) => {
       hasBegun = true;
-      const answer = await this.engine.call(command, { signal, report: this.onlookers.tellCall(command, report), by });
+      const answer = await this.engine.call(command, {
+        signal,
+        report: this.onlookers.tellCall(command, report),
+        by,
+        onStep: (step) => this.parts.journal.record({ type: 'run_step', leaseId: this.grant.leaseId, by, step }),
+      });
       // An onlooker must not take the news from the session, nor an answer that no one waits for.
       return command.args.peek === true || by || signal.aborted ? answer : this.withNews(answer);
     }).catch((error: unknown): CommandResult => {

@@ -1,5 +1,6 @@
 import { SetMetadata } from '@nestjs/common';
 import type { Request } from 'express';
+import type { z } from 'zod';
 
 export const AUDITED = Symbol('audited');
 
@@ -9,4 +10,9 @@ export type Describe = (request: Request, answer: never) => object;
 /** Adds details to a route's entries. `false` is for a route whose work is logged elsewhere. */
 export function Audited(describe: Describe | false): MethodDecorator {
   return SetMetadata(AUDITED, describe);
+}
+
+/** For a route whose body says what it changes, and can hold no secret. */
+export function AuditedBody(schema: z.ZodType<object>): MethodDecorator {
+  return Audited((request) => schema.safeParse(request.body).data ?? {});
 }

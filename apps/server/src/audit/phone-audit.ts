@@ -23,16 +23,17 @@ export class PhoneAudit {
 
 function deedOf(event: HostEvent): Deed | undefined {
   if (event.type === 'call') return { ...event, action: event.tool, outcome: event.code ?? 'ok' };
-  if (event.type !== 'step' || event.step.status === 'skipped') return undefined;
+  if (event.type === 'verdict' || event.step.status === 'skipped') return undefined;
+  const by = event.type === 'run_step' ? event.by : undefined;
   const { title, status, typed } = event.step;
-  return { action: 'step', outcome: status === 'passed' ? 'ok' : status, summary: title, typed };
+  return { action: 'step', outcome: status === 'passed' ? 'ok' : status, summary: title, typed, by };
 }
 
 async function storeDeeds(tx: Transaction, events: FreshEvent[]): Promise<void> {
   const leaseIds = [...new Set(events.map(({ lease }) => lease.id))];
   const holders = await tx.$queryRaw<{ id: string; owner: string; runId: string | null; isPersonal: boolean }[]>`
-    SELECT l.id, s.owner, s."runId", d.mode IS DISTINCT FROM 'dedicated' AS "isPersonal"
-    FROM "Lease" l JOIN "Session" s ON s.id = l."sessionId" JOIN "Device" d ON d.id = l."deviceId"
+    SELECT l.id, s.owner, s."runId", s.personal AS "isPersonal"
+    FROM "Lease" l JOIN "Session" s ON s.id = l."sessionId"
     WHERE l.id = ANY(${leaseIds})`;
   const data = events.flatMap(({ at, event, lease: { id, projectId, sessionId, deviceId } }) => {
     const deed = deedOf(event);
