@@ -1,4 +1,6 @@
-import { readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { BUILDS, sha256Of } from './support/builds.js';
 import { EXAMPLE, Farm, SAMPLE_APP, SIGN_UP_TOUCHES } from './support/farm.js';
 
 const farm = new Farm();
@@ -24,6 +26,64 @@ test('a matrix runs on both platforms, and its key and its id both lead back to 
     expect.stringContaining('2 passed'),
   ]);
   for (const phone of Object.values(farm.phones)) expect(await phone.touchedIds()).toEqual(['create-account']);
+});
+
+describe('a build', () => {
+  const APP = 'com.example.notes';
+  const inShell = (...path) => join(farm.shell.folder, ...path);
+  const save = async (name, content) => (writeFileSync(inShell(name), await content), name);
+  const changesTo = async (phone) => (await phone.changes()).filter((change) => change.endsWith(`install ${APP}`));
+  const add = { steps: [{ tool: 'tap', id: 'add' }] };
+
+  test('is installed once a lease, gives its app to scripts, and is named in each report', async () => {
+    await farm.reset();
+    mkdirSync(inShell('splits'));
+    await save('splits/one', BUILDS.android(APP, 'Notes', { versionName: '2.0' }));
+    await save('splits/two', BUILDS.android(APP, 'Notes', { split: 'config.arm64_v8a', abis: ['arm64-v8a'] }));
+    await save('splits/output-metadata.json', '{}');
+    const ipa = await BUILDS.ios(APP, 'Notes');
+    const scripts = ['one.json', 'two.json'].map((name) => farm.shell.write(name, add));
+    const flow = `appId: ${APP}\n---\n- launchApp: { clearState: true }\n- assertVisible: 'Count: 0'\n`;
+    const builds = ['--build', 'splits', '--build', await save('ios.apk', ipa)];
+    const files = [...scripts, farm.shell.write('clear.yaml', flow)];
+
+    const { code, stdout, stderr } = await farm.run('replay', ...files, ...builds, '--in-order', '--report', 'out');
+    expect([code, stdout, stderr.match(/Sending/g)]).toEqual([
+      0,
+      expect.stringContaining('6 passed'),
+      ['Sending', 'Sending'],
+    ]);
+    expect(await changesTo(farm.phones.android)).toEqual([`install ${APP}`]);
+    // An iPhone clears an app by installing it anew, and so does its clean-up, which may have begun.
+    expect((await changesTo(farm.phones.ios)).slice(0, 3)).toEqual([
+      `install ${APP}`,
+      `uninstall ${APP}`,
+      `install ${APP}`,
+    ]);
+    for (const phone of Object.values(farm.phones)) expect(await phone.touchedIds()).toEqual(['add', 'add']);
+    for (const report of ['report.html', 'report.json', 'junit.xml', 'summary.md']) {
+      expect(readFileSync(inShell('out', report), 'utf8')).toContain(sha256Of(ipa).slice(0, 12));
+    }
+
+    const again = await farm.run('replay', 'one.json', '--build', 'splits/two', '--build', 'splits/one', '--dry-run');
+    expect([again.stderr, again.stdout]).toEqual(['', expect.stringContaining(`Build ${APP} 2.0 (1000), split APKs`)]);
+  });
+
+  test("replaces the farm's own copy of a newer version", async () => {
+    const older = await save('older', BUILDS.android(APP, 'Notes', { versionCode: 7 }));
+    expect(await farm.run('replay', 'one.json', '--build', older)).toMatchObject({ code: 0 });
+  });
+
+  test('that the phone refuses exits 2, is tried once, and is no fault of the phone', async () => {
+    const unsigned = await save('unsigned', BUILDS.ios('com.example.unsigned', 'Unsigned', { isSigned: false }));
+    const { code, stdout } = await farm.run('replay', 'one.json', 'two.json', '--build', unsigned, '--json');
+    const refused = { state: 'infra', retried: false, reason: expect.stringContaining('No code signature found') };
+    expect([code, JSON.parse(stdout).attempts]).toMatchObject([2, [refused, refused]]);
+    await farm.release();
+    expect(await farm.client.fleet.history('virtual-iphone')).not.toContainEqual(
+      expect.objectContaining({ type: 'fault' }),
+    );
+  });
 });
 
 test('a phone that is unplugged in the middle of a script leaves it to another, and the run passes', async () => {

@@ -30,6 +30,8 @@ jobs:
           git clone --depth 1 "$TAPYARD_REPOSITORY" "$RUNNER_TEMP/tapyard"
           npm run build --prefix "$RUNNER_TEMP/tapyard"
 
+      # Put the steps that build your app here, or those that download it. They leave it in builds/.
+
       - name: Replay
         env:
           TAPYARD_URL: ${{ vars.TAPYARD_URL }}
@@ -37,7 +39,7 @@ jobs:
         # With exec, the signal that cancels the job reaches Tapyard and not the shell.
         run: >-
           exec node "$RUNNER_TEMP/tapyard/bin/tapyard.js" replay flows
-          --platform ios,android --retries 1
+          --build builds/app.apk --build builds/app.ipa --retries 1
           --name "$GITHUB_REF_NAME ${GITHUB_SHA:0:7}"
           --report tapyard-report
 

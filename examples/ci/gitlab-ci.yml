@@ -1,5 +1,6 @@
 # Add to .gitlab-ci.yml. The project needs the CI/CD variables TAPYARD_URL (your farm), TAPYARD_TOKEN (masked)
 # and TAPYARD_REPOSITORY (a git URL of Tapyard), and your scripts in flows/.
+# Jobs of an earlier stage leave the app in builds/, as their artifacts.
 phones:
   image: node:22
   timeout: 45m
@@ -11,7 +12,7 @@ phones:
   script:
     - >-
       node /tmp/tapyard/bin/tapyard.js replay flows
-      --platform ios,android --retries 1
+      --build builds/app.apk --build builds/app.ipa --retries 1
       --name "$CI_COMMIT_REF_SLUG $CI_COMMIT_SHORT_SHA"
       --report tapyard-report
   artifacts:

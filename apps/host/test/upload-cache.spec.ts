@@ -40,3 +40,11 @@ it('keeps nothing that does not match its hash', async () => {
   await expect(use('aaaa', undefined, 'aaab')).rejects.toMatchObject({ code: 'stale' });
   expect(kept()).toEqual([]);
 });
+
+it('fetches once for leases that ask together, and again if that fetch breaks off', async () => {
+  const upload = { bytes: 4, sha256: createHash('sha256').update('aaaa').digest('hex') };
+  const ask = (sent) => cache.use(upload, () => (fetched.push(sent), [Buffer.from(sent)]), readFileSync);
+  const outcomes = await Promise.allSettled(['aa', 'aaaa', 'aaaa', 'aaaa'].map(ask));
+  expect(outcomes.map(({ status }) => status)).toEqual(['rejected', 'fulfilled', 'fulfilled', 'fulfilled']);
+  expect(fetched).toEqual(['aa', 'aaaa']);
+});

@@ -3,6 +3,7 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import pg from 'pg';
+import { BUILDS, sha256Of } from '../../../test/support/builds.js';
 import { freshServices } from '../../../test/support/services.js';
 import { ROOT, Shell, until } from '../../../test/support/shell.js';
 import { masked } from '../src/infrastructure/log.js';
@@ -43,7 +44,7 @@ async function runWithPicture() {
 
 beforeAll(async () => {
   await server.start();
-  host = await ScriptedHost.join(server, 'rack', [phone('a'), phone('b')]);
+  host = await ScriptedHost.join(server, 'rack', [phone('a'), phone('b', { kind: 'simulator', installTarget: {} })]);
   made.oldRun = await runWithPicture();
   made.newRun = await runWithPicture();
   made.ended = await server.end(await server.lease('a'));
@@ -150,6 +151,15 @@ describe('a running farm', () => {
     }
   });
 
+  test('keeps builds, one of them for a run that waits', async () => {
+    for (const name of ['neededBuild', 'unusedBuild']) {
+      made[name] = await BUILDS.ios('com.example.app', name, { folder: 'App.app' });
+      await server.ok('PUT', `builds/${sha256Of(made[name])}`, made[name]);
+    }
+    const request = { device: { id: 'b' }, scripts: [SCRIPT], builds: [sha256Of(made.neededBuild)], wait: 3600 };
+    expect((await server.ok('POST', 'runs', request)).state).toBe('queued');
+  });
+
   test('when it stops, answers the calls in hand and ends the long polls', async () => {
     const polling = server.lease('b', { name: 'polling', wait: 300 });
     await until(async () => (await server.ok('GET', 'sessions')).items.some(({ name }) => name === 'polling'));
@@ -217,6 +227,7 @@ describe('its backup', () => {
     let aged = withRows(files, 'Run', ({ id }) => id === made.oldRun.id && { finishedAt: LONG_AGO });
     aged = withRows(aged, 'Session', ({ endedAt }) => ({ createdAt: LONG_AGO, endedAt: endedAt && LONG_AGO }));
     aged = withRows(aged, 'AuditEntry', ({ id }) => id === '1' && { at: LONG_AGO });
+    aged = withRows(aged, 'Build', () => ({ usedAt: LONG_AGO }));
     fs.writeFileSync(inShell('aged.tar'), await archiveOf(aged));
     const later = laterTapyard(['restore', 'aged.tar', '--data', 'second', ...keyOption]);
     expect(await later.ended).toMatchObject({ code: 0, stderr: '' });
@@ -239,7 +250,7 @@ describe('its backup', () => {
 
   test('then loses what has expired, and nothing else', async () => {
     const env = { TAPYARD_URL: restored.url, TAPYARD_TOKEN: restored.token };
-    expect(await tapyard(['prune'], env)).toMatch(/^Removed 1 run, 1 session and 1 other row/);
+    expect(await tapyard(['prune'], env)).toMatch(/^Removed 1 run, 1 session, 1 build and 1 other row/);
     const statusOf = async (path) => (await restored.request('GET', path)).status;
     const paths = [`runs/${made.oldRun.id}`, `sessions/${made.ended.id}`, `sessions/${made.live.id}`];
     paths.push(`runs/${made.newRun.id}/artifacts/step.jpg`);
@@ -250,7 +261,9 @@ describe('its backup', () => {
     const objects = Object.keys(files).filter((path) => path.startsWith('objects/'));
     const gone = objects.filter((path) => !left[path]?.equals(files[path]));
     expect(objects).toContain(REFERENCE);
-    expect(gone.filter((path) => !path.includes(made.oldRun.id))).toEqual([expect.stringMatching(/step\.jpg$/)]);
+    const others = gone.filter((path) => !path.includes(made.oldRun.id)).sort();
+    expect(others.map((path) => files[path])).toEqual([Buffer.from('jpeg'), made.unusedBuild]);
+    expect(Object.values(left)).toContainEqual(made.neededBuild);
     expect(Object.keys(left).filter((path) => path.includes(made.oldRun.id))).toEqual([]);
   });
 

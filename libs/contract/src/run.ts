@@ -1,7 +1,9 @@
 import { z } from 'zod';
-import { deviceSchema } from './device.js';
+import { runBuildSchema } from './build.js';
+import { deviceSchema, platformSchema } from './device.js';
 import { countGiven, fields, nameSchema } from './fields.js';
 import { LIMITS } from './limits.js';
+import { sha256Schema } from './reference.js';
 import { playOptionsSchema, scriptSchema, stepResultSchema } from './script.js';
 import { deviceSelectorSchema } from './selector.js';
 import { prioritySchema } from './session.js';
@@ -19,6 +21,8 @@ export const runRequestSchema = fields({
   name: nameSchema.optional(),
   /** The same caller sending the same request with this key again gets the same run. */
   key: nameSchema.optional(),
+  /** At most one for each platform, each stored with `PUT /api/v1/builds/:sha256`. */
+  builds: z.array(sha256Schema).max(platformSchema.options.length).default([]),
   device: deviceSelectorSchema.optional(),
   /** The matrix: each script runs once for each combination of these three. */
   devices: axis(deviceSelectorSchema),
@@ -93,6 +97,7 @@ export const runSummarySchema = z.object({
   /** While none of its scripts is on a phone: its place in the queue, and why. */
   waiting: z.string().optional(),
   seed: z.int(),
+  builds: z.array(runBuildSchema),
   createdAt: z.iso.datetime(),
   endedAt: z.iso.datetime().optional(),
 });
@@ -132,6 +137,7 @@ export type RunNews = z.infer<typeof runNewsSchema>;
 
 /** What a request would run, in the order in which it would be handed out. */
 export const runPreviewSchema = z.object({
+  builds: z.array(runBuildSchema),
   variants: z.array(variantSchema),
   /** Scripts that share phones, and the ids of the enrolled devices that would do for them. */
   pools: z.array(z.object({ inOrder: z.boolean(), devices: z.array(z.string()) })),

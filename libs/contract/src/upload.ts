@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { sha256Schema } from './reference.js';
 
 /** It holds no slash, so it is never taken for a path. */
 export const uploadNameSchema = z
@@ -12,7 +13,7 @@ export const uploadNameSchema = z
 export const uploadSchema = z.object({
   name: uploadNameSchema,
   bytes: z.int(),
-  sha256: z.string().regex(/^[\da-f]{64}$/),
+  sha256: sha256Schema,
   uploadedAt: z.iso.datetime(),
 });
 export type Upload = z.infer<typeof uploadSchema>;

@@ -110,6 +110,7 @@ spec('iOS simulators are listed while shut down, and a probe boots none', async 
     kind: 'simulator',
     model: 'iPhone 16 Pro',
     osVersion: '18.2',
+    installTarget: {},
   });
   await expect(a.boot()).rejects.toThrow('tapyard devices enrol');
   a.enrol(DEDICATED);

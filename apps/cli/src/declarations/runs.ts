@@ -52,6 +52,7 @@ function declareReplay(program: Command): void {
     .addOption(asList(new Option('--exclude-tags <a,b>', 'no script with one of these tags')))
     .option('--rerun-failed <run>', 'only what did not pass in that run')
     .optionsGroup('Play them:')
+    .option('--build <file>', 'install this APK, split APKs, IPA or zipped simulator app; one per platform', collect)
     .option('-e, --env <NAME=value>', 'set a variable', collect)
     .option('--secret <NAME>', 'keep a variable, from -e or the environment, out of all output', collect)
     .addOption(asList(new Option('--language <de,fr>', 'run every script in each of these languages')))

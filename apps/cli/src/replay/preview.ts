@@ -1,5 +1,6 @@
 import { describeMs, type RunPreview } from '#contract';
 import { counted, print, printTable } from '../terminal/output.js';
+import { describeBuilds } from './builds.js';
 
 const PHONES_NAMED = 3;
 
@@ -8,7 +9,8 @@ function describePool({ inOrder, devices }: RunPreview['pools'][number]): string
   return `${devices.slice(0, PHONES_NAMED).join(', ')}${more}${inOrder ? ' (in order, on one)' : ''}`;
 }
 
-export function printPreview({ variants, pools, attempts }: RunPreview): void {
+export function printPreview({ builds, variants, pools, attempts }: RunPreview): void {
+  if (builds.length > 0) print(`${describeBuilds(builds).join('\n')}\n`);
   const phones = pools.map(describePool);
   printTable([
     ['SCRIPT', 'VARIANT', 'EXPECTED', 'PHONES'],

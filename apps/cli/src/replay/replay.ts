@@ -5,12 +5,14 @@ import { despiteOutage } from '../farm/outage.js';
 import { UserError } from '../terminal/failure.js';
 import { interruption } from '../terminal/interruption.js';
 import { counted, printJson, warn } from '../terminal/output.js';
+import { describeBuilds, storeBuilds } from './builds.js';
 import { printPreview } from './preview.js';
 import { onEachDevice, requestOf, type RequestOptions } from './request.js';
 import { clearReports, prepareReports, type ResultOptions, seeThrough } from './results.js';
 import { uploadMedia } from './script-files.js';
 
 interface ReplayOptions extends FarmOptions, RequestOptions, ResultOptions {
+  build?: string[];
   eachDevice?: boolean;
   dryRun?: boolean;
 }
@@ -48,6 +50,7 @@ export async function replay(paths: string[], options: ReplayOptions): Promise<v
   clearReports(options);
   const { asked, media } = requestOf(paths, options);
   const farm = connect(options);
+  asked.builds = await storeBuilds(farm, options.build ?? []);
   const request = options.eachDevice ? await onEachDevice(farm, asked) : asked;
   if (options.dryRun) return (options.json ? printJson : printPreview)(await farm.runs.preview(request));
   prepareReports(options);
@@ -57,6 +60,7 @@ export async function replay(paths: string[], options: ReplayOptions): Promise<v
   const run = await submit(farm, request, stop);
   // The id is the way back to a run whose command was killed.
   warn(`Run ${run.id}: ${counted(request.scripts.length, 'script')}, ${counted(run.variants.length, 'variant')}.`);
+  for (const line of describeBuilds(run.builds)) warn(line);
   const isOnOnePhone = run.variants.length === 1 && (options.inOrder || options.phones === 1);
   const steps = options.steps || isOnOnePhone;
   await seeThrough(farm, run, { ...options, steps }, stop, (follower) => follower.finish(options.wait, stop));

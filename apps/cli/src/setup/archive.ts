@@ -1,10 +1,10 @@
-import { createHash } from 'node:crypto';
-import { createReadStream, createWriteStream } from 'node:fs';
+import { createWriteStream } from 'node:fs';
 import { mkdir, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import yauzl from 'yauzl';
 import { UserError } from '../terminal/failure.js';
+import { sha256Of } from '../uploading/content.js';
 
 const MB = 1024 * 1024;
 const LIMIT = { zipBytes: 256 * MB, unpackedBytes: 1024 * MB, entries: 20_000 };
@@ -42,9 +42,7 @@ export async function digestOf(file: string): Promise<string> {
   if (!facts.isFile() || facts.size > LIMIT.zipBytes) {
     throw new UserError(`${file} is not a zip file of at most ${LIMIT.zipBytes / MB} MB.`);
   }
-  const hash = createHash('sha256');
-  await pipeline(createReadStream(file), hash);
-  return hash.digest('hex');
+  return sha256Of(file);
 }
 
 /** yauzl refuses absolute names and `..`, and ends an entry that outgrows its stated size. Links are refused here. */

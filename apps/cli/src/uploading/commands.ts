@@ -3,15 +3,11 @@ import { describeIssues, uploadNameSchema } from '#contract';
 import { connect, type FarmOptions } from '../farm/credentials.js';
 import { UserError } from '../terminal/failure.js';
 import { print, printJson, printTable } from '../terminal/output.js';
-import { contentOf } from './content.js';
+import { contentOf, describeSize } from './content.js';
 
 interface UploadOptions extends FarmOptions {
   name?: string;
   json?: boolean;
-}
-
-function describeSize(bytes: number): string {
-  return bytes < 2 ** 20 ? `${Math.ceil(bytes / 2 ** 10)} KiB` : `${(bytes / 2 ** 20).toFixed(1)} MiB`;
 }
 
 export async function upload(file: string, options: UploadOptions): Promise<void> {

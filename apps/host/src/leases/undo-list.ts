@@ -76,6 +76,10 @@ export class UndoList {
     }
   }
 
+  async hasFarmsCopy(app: string): Promise<boolean> {
+    return this.isFarms(app, await this.driver.fingerprint(app));
+  }
+
   forget(what: EarlyUndo): Promise<void> {
     return this.store({ pending: this.stored.pending.filter((undo) => !IS_EARLY[what](undo)) });
   }
@@ -128,7 +132,7 @@ export class UndoList {
   }
 
   private async wipe(app: string): Promise<void> {
-    if (!this.isFarms(app, await this.driver.fingerprint(app))) return this.noteCopy(app, undefined);
+    if (!(await this.hasFarmsCopy(app))) return this.noteCopy(app, undefined);
     if (await this.refusalOf(this.driver.clearApp(app))) await this.driver.uninstall(app);
     await this.claim(app);
   }

@@ -8,9 +8,12 @@ import { LIMITS, ToolError, type Upload } from '#contract';
 const CACHE_BYTES = 2 * LIMITS.uploadBytes;
 const PARTIAL = 'partial-';
 
-/** Uploads on the host's disk, by hash. The ones used longest ago make room, unless they are in use. */
+export type Stored = Pick<Upload, 'sha256' | 'bytes'>;
+
+/** Uploads and builds on the host's disk, by hash. The ones used longest ago make room, unless they are in use. */
 export class UploadCache {
   private readonly inUse: string[] = [];
+  private readonly fetching = new Map<string, Promise<void>>();
 
   constructor(
     private readonly folder: string,
@@ -23,14 +26,14 @@ export class UploadCache {
   }
 
   async use<Result>(
-    upload: Upload,
+    upload: Stored,
     fetch: () => AsyncIterable<Buffer>,
     work: (file: string) => Promise<Result>,
   ): Promise<Result> {
     const file = join(this.folder, upload.sha256);
     this.inUse.push(file);
     try {
-      if (!existsSync(file)) await this.add(upload, fetch(), file);
+      await this.bring(upload, fetch, file);
       utimesSync(file, new Date(), new Date());
       return await work(file);
     } finally {
@@ -39,7 +42,16 @@ export class UploadCache {
     }
   }
 
-  private async add({ name, bytes, sha256 }: Upload, content: AsyncIterable<Buffer>, file: string): Promise<void> {
+  /** Leases that need one file wait for one fetch. If that fails, as when its lease ends, the next tries. */
+  private async bring(upload: Stored, fetch: () => AsyncIterable<Buffer>, file: string): Promise<void> {
+    while (this.fetching.has(file)) await this.fetching.get(file)?.catch(() => undefined);
+    if (existsSync(file)) return;
+    const adding = this.add(upload, fetch(), file).finally(() => this.fetching.delete(file));
+    this.fetching.set(file, adding);
+    await adding;
+  }
+
+  private async add({ bytes, sha256 }: Stored, content: AsyncIterable<Buffer>, file: string): Promise<void> {
     this.makeRoom(bytes);
     const partial = join(this.folder, PARTIAL + randomUUID());
     const hash = createHash('sha256');
@@ -52,10 +64,9 @@ export class UploadCache {
     try {
       await pipeline(hashed, createWriteStream(partial, { mode: 0o600, flush: true }));
       if (hash.digest('hex') !== sha256) {
-        throw new ToolError('stale', `The upload "${name}" was replaced or damaged on its way. Try again.`);
+        throw new ToolError('stale', 'The file was replaced or damaged on its way from the farm. Try again.');
       }
-      // Another lease may have fetched it meanwhile, and Windows does not replace a file that is open.
-      if (!existsSync(file)) await rename(partial, file);
+      await rename(partial, file);
     } finally {
       await rm(partial, { force: true });
     }

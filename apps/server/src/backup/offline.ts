@@ -68,7 +68,7 @@ export async function backUp<Result>(dataDir: string, sink: ArchiveSink<Result>)
 /** Without this, forgetting S3_URL would give a backup that looks whole and holds no file. */
 async function refuseOtherObjects({ pool, objects }: Stores): Promise<void> {
   const { rowCount } = await pool.query(
-    'SELECT FROM "Upload" UNION ALL SELECT FROM "Run" WHERE "finishedAt" IS NOT NULL LIMIT 1',
+    'SELECT FROM "Upload" UNION ALL SELECT FROM "Build" UNION ALL SELECT FROM "Run" WHERE "finishedAt" IS NOT NULL LIMIT 1',
   );
   if (!rowCount) return;
   for await (const key of objects.list('projects/')) if (key) return;

@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
+import { BuildsModule } from '../builds/builds.module.js';
 import { RetentionController } from './retention.controller.js';
 import { Retention } from './retention.js';
 
-@Module({ controllers: [RetentionController], providers: [Retention] })
+@Module({ imports: [BuildsModule], controllers: [RetentionController], providers: [Retention] })
 export class RetentionModule {}

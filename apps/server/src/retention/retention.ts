@@ -1,6 +1,7 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import type { Removed } from '#contract';
 import { isBackupRunning } from '../backup/hold.js';
+import { Builds } from '../builds/builds.js';
 import { Cluster } from '../infrastructure/cluster.js';
 import { Database } from '../infrastructure/database/database.js';
 import { Jobs } from '../infrastructure/jobs.js';
@@ -13,7 +14,7 @@ import { deleteLooseRows, deleteRun, deleteSessions, expiredRuns, expiredSession
 const INTERVAL_MS = 3600_000;
 /** Not at once, so that a start is quick, and a mistyped setting can be taken back. */
 const FIRST_PASS_MS = 10 * 60_000;
-const BATCH = { runs: 20, sessions: 50, rows: 1000 };
+const BATCH = { runs: 20, sessions: 50, builds: 20, rows: 1000 };
 const WITH_LEASES = { select: { id: true, leases: { select: { id: true, projectId: true } } } } as const;
 
 /**
@@ -29,6 +30,7 @@ export class Retention implements OnModuleInit {
     private readonly settings: Settings,
     private readonly database: Database,
     private readonly objects: ObjectStore,
+    private readonly builds: Builds,
     private readonly cluster: Cluster,
     private readonly jobs: Jobs,
     private readonly log: Log,
@@ -49,7 +51,7 @@ export class Retention implements OnModuleInit {
 
   private async runPass(): Promise<Removed> {
     const { keepMs } = this.settings;
-    const removed = { runs: 0, sessions: 0, rows: 0, isComplete: true };
+    const removed = { runs: 0, sessions: 0, builds: 0, rows: 0, isComplete: true };
     const inBatches = async (ageMs: number, batch: (before: Date) => Promise<number>): Promise<number> => {
       let total = 0;
       for (let count = 1; count > 0 && ageMs !== Infinity; total += count) {
@@ -60,6 +62,7 @@ export class Retention implements OnModuleInit {
     };
     removed.runs = await inBatches(keepMs.runs, (before) => this.removeRuns(before));
     removed.sessions = await inBatches(keepMs.sessions, (before) => this.removeSessions(before));
+    removed.builds = await inBatches(keepMs.builds, (before) => this.builds.removeUnused(before, BATCH.builds));
     for (const rows of LOOSE_ROWS) {
       removed.rows += await inBatches(keepMs[rows.keptAs], (before) =>
         deleteLooseRows(this.database, rows, before, BATCH.rows),

@@ -52,6 +52,7 @@ export function summaryView(row: RunRow, counts: RunSummary['counts'], waiting?:
     counts,
     waiting,
     seed: planOf(row).seed,
+    builds: planOf(row).builds,
     createdAt: row.createdAt.toISOString(),
     endedAt: row.endedAt?.toISOString(),
   };

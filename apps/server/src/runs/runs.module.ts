@@ -1,10 +1,12 @@
 import { Module } from '@nestjs/common';
+import { BuildsModule } from '../builds/builds.module.js';
 import { FleetModule } from '../fleet/fleet.module.js';
 import { SessionsModule } from '../sessions/sessions.module.js';
 import { AttemptEvents } from './dispatching/attempt-events.js';
 import { Dispatcher } from './dispatching/dispatcher.js';
 import { LaneKeeper } from './dispatching/lane-keeper.js';
 import { Orders } from './dispatching/orders.js';
+import { BuildPlanner } from './planning/build-planner.js';
 import { Planner } from './planning/planner.js';
 import { Submissions } from './planning/submissions.js';
 import { Reporter } from './reports/reporter.js';
@@ -15,7 +17,7 @@ import { RunsController } from './runs.controller.js';
 import { RunsService } from './runs.service.js';
 
 @Module({
-  imports: [FleetModule, SessionsModule],
+  imports: [BuildsModule, FleetModule, SessionsModule],
   controllers: [RunsController],
   providers: [
     RunsService,
@@ -23,6 +25,7 @@ import { RunsService } from './runs.service.js';
     RunHistory,
     RunNewsFeed,
     Planner,
+    BuildPlanner,
     Submissions,
     Dispatcher,
     LaneKeeper,

@@ -1,18 +1,13 @@
-import { pipeline } from 'node:stream/promises';
 import { Controller, Get, Param, Res } from '@nestjs/common';
 import type { Response } from 'express';
 import { type Upload, uploadSchema } from '#contract';
 import { Allow, Caller, type Principal } from '../auth/principal.js';
 import { Described } from '../http/decorators.js';
-import { ObjectStore, uploadObject } from '../infrastructure/objects/object-store.js';
 import { UploadsService, uploadView } from './uploads.service.js';
 
 @Controller('api/v1/host/leases/:leaseId/uploads')
 export class HostUploadsController {
-  constructor(
-    private readonly uploads: UploadsService,
-    private readonly objects: ObjectStore,
-  ) {}
+  constructor(private readonly uploads: UploadsService) {}
 
   @Get(':name')
   @Allow('host')
@@ -34,9 +29,6 @@ export class HostUploadsController {
     @Param('name') name: string,
     @Res() response: Response,
   ): Promise<void> {
-    const upload = await this.uploads.forLease(host, leaseId, name);
-    const content = await this.objects.read(uploadObject(upload));
-    response.set({ 'content-type': 'application/octet-stream', 'content-length': String(upload.bytes) });
-    await pipeline(content, response);
+    await this.uploads.send(await this.uploads.forLease(host, leaseId, name), response);
   }
 }

@@ -8,6 +8,6 @@ import { UploadsService } from './uploads.service.js';
 @Module({
   controllers: [UploadsController, HostUploadsController],
   providers: [UploadsService, Incoming, SignedUrls],
-  exports: [SignedUrls],
+  exports: [SignedUrls, UploadsService, Incoming],
 })
 export class UploadsModule {}

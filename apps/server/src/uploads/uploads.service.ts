@@ -1,10 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
+import { pipeline } from 'node:stream/promises';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
+import type { Response } from 'express';
 import { LIMITS, type Upload } from '#contract';
 import type { Principal } from '../auth/principal.js';
 import { isBackupRunning, whenNoBackupRuns } from '../backup/hold.js';
-import type { Prisma, Upload as StoredUpload } from '../generated/client.js';
+import type { Lease, Prisma, Upload as StoredUpload } from '../generated/client.js';
 import { ApiError, notFound } from '../http/api-error.js';
 import { Database } from '../infrastructure/database/database.js';
 import { Jobs } from '../infrastructure/jobs.js';
@@ -63,16 +65,27 @@ export class UploadsService implements OnModuleInit {
     if ((await this.removeAll({ projectId, name })) === 0) throw notFound('upload', name);
   }
 
-  /** A host reaches a project's uploads only through a lease that is active on one of its devices. */
-  async forLease({ hostId }: Principal, leaseId: string, name: string): Promise<StoredUpload> {
+  /** A host reaches a project's files only through a lease that is active on one of its devices. */
+  async activeLease({ hostId }: Principal, leaseId: string): Promise<Lease> {
     const device = { hostId: hostId ?? '' };
     const lease = await this.database.lease.findFirst({ where: { id: leaseId, state: 'active', device } });
     if (!lease) throw new ApiError(403, 'forbidden', 'That lease is not active on this host.');
+    return lease;
+  }
+
+  async forLease(host: Principal, leaseId: string, name: string): Promise<StoredUpload> {
+    const lease = await this.activeLease(host, leaseId);
     const upload = await this.database.upload.findFirst({
       where: { projectId: lease.projectId, name, OR: [{ sessionId: null }, { sessionId: lease.sessionId }] },
     });
     if (!upload) throw notFound('upload', name);
     return upload;
+  }
+
+  async send(stored: Pick<StoredUpload, 'projectId' | 'objectId' | 'bytes'>, response: Response): Promise<void> {
+    const content = await this.objects.read(uploadObject(stored));
+    response.set({ 'content-type': 'application/octet-stream', 'content-length': String(stored.bytes) });
+    await pipeline(content, response);
   }
 
   private async removeAll(where: Prisma.UploadWhereInput): Promise<number> {
@@ -85,7 +98,7 @@ export class UploadsService implements OnModuleInit {
   }
 
   /** A backup in progress may hold the row that has just gone, and has yet to read its file. */
-  private async discard(upload: { projectId: string; objectId: string }): Promise<void> {
+  async discard(upload: { projectId: string; objectId: string }): Promise<void> {
     const remove = (): Promise<void> => this.objects.remove(uploadObject(upload));
     if (!(await isBackupRunning(this.database))) return remove();
     this.log.background('removing an upload after a backup', whenNoBackupRuns(this.database).then(remove));

@@ -1,4 +1,4 @@
-import { type Enrolment, type Health, LIMITS, ToolError } from '#contract';
+import { type Enrolment, type Health, installTargetSchema, LIMITS, ToolError } from '#contract';
 import type { AttachedDevice, DeviceFacts, Vitals } from '../attached-device.js';
 import type { AdbLink } from './adb/link.js';
 import { AndroidDriver } from './android-driver.js';
@@ -31,7 +31,8 @@ export class AndroidDevice implements AttachedDevice {
     { noInstall, env = {}, say }: AndroidOptions,
   ) {
     const { serial, name = serial } = identity;
-    this.facts = { serial, name, platform: 'android', kind: serial.startsWith('emulator-') ? 'emulator' : 'physical' };
+    const kind = serial.startsWith('emulator-') ? 'emulator' : 'physical';
+    this.facts = { serial, name, platform: 'android', kind, installTarget: {} };
     const isForbidden = noInstall ?? isOn(env.TAPYARD_ANDROID_NO_INSTALL);
     this.system = new System(link);
     this.server = new ResidentServer(this.system, isForbidden, (line) => say?.(`${this.facts.name}: ${line}`));
@@ -95,6 +96,8 @@ export class AndroidDevice implements AttachedDevice {
     facts.hardwareId = serial && !SHARED_SERIAL.test(serial) ? `android ${serial}` : undefined;
     facts.model = property('ro.product.model');
     facts.osVersion = property('ro.build.version.release');
+    const target = { apiLevel: system.apiLevel, abis: property('ro.product.cpu.abilist')?.split(',') };
+    facts.installTarget = installTargetSchema.safeParse(target).data ?? {};
     const emulated = property('ro.boot.qemu.avd_name') ?? property('ro.kernel.qemu.avd_name');
     facts.name = identity.name ?? emulated ?? facts.model ?? facts.serial;
   }

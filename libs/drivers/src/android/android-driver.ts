@@ -1,3 +1,4 @@
+import { withApks } from '#builds';
 import {
   type NetworkMode,
   type Orientation,
@@ -12,10 +13,9 @@ import { type Element, isInput, quote, type Screen } from '#screen';
 import { followMjpeg } from '../mjpeg.js';
 import { adjust } from './adjusting.js';
 import { readAppLog } from './app-log.js';
-import { packageIn } from './apps/apk.js';
 import { Launcher, launcherActivities, type SavedLaunch } from './apps/launching.js';
 import { Names } from './apps/names.js';
-import { fingerprintOf, installApk, removeApp } from './apps/packages.js';
+import { fingerprintOf, installApks, removeApp } from './apps/packages.js';
 import { permissionStates, restorePermission, setPermission } from './apps/permissions.js';
 import { setLocation } from './conditions/location.js';
 import { addMedia, removeMedia } from './conditions/media.js';
@@ -161,8 +161,11 @@ export class AndroidDriver implements Driver {
   }
 
   async install(file: string): Promise<App> {
-    const id = await packageIn(file);
-    await this.prepared(() => installApk(this.system.shell, file));
+    const id = await withApks(file, async ({ base, parts }) => {
+      const files = parts.map((part) => part.file);
+      await this.prepared(() => installApks(this.system.shell, files));
+      return base.app;
+    });
     // The app is there now, so a failure to learn its label must not pass for a failed install.
     await this.names.refresh().catch(() => undefined);
     return { id, name: this.names.labelOf(id) };

@@ -2,7 +2,7 @@ import { mkdir, readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { replaceFile } from '#lifecycle';
 import { z } from 'zod';
-import { sameUdid } from './udid.js';
+import { sameUdid } from '#builds';
 
 const runnerRecordSchema = z.object({
   /** Of the signed runner app, as it is installed: usually with `.xctrunner` at its end. */

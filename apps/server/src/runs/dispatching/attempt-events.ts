@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { artifactNameSchema, type StepResult } from '#contract';
+import { artifactNameSchema, type InstallRefusal, type StepResult } from '#contract';
 import { type FreshEvent, HostJournal } from '../../fleet/host-journal.js';
 import type { Attempt, Prisma } from '../../generated/client.js';
 import { storable, type Transaction } from '../../infrastructure/database/database.js';
+import { endRefused } from '../refused-builds.js';
 import { RunStore } from '../run-store.js';
 import { beginChange, endAttempt, type Ending } from '../verdicts.js';
 import { Dispatcher } from './dispatcher.js';
@@ -35,14 +36,14 @@ export class AttemptEvents {
     const changed = new Set<string>();
     const freed = new Set<string>();
     for (const attempt of attempts) {
-      const { steps, ending } = newsOf(attempt, events);
+      const { steps, ending, refusal } = newsOf(attempt, events);
       const change = steps.length > 0 || ending ? await beginChange(tx, attempt.runId) : undefined;
       if (!change) continue;
       changed.add(attempt.runId);
       const data = steps.map((step) => stepRow(attempt, step, change.revision));
       if (data.length > 0) await tx.step.createMany({ data, skipDuplicates: true });
       if (!ending) continue;
-      await endAttempt(change, attempt.id, ending);
+      await (refusal ? endRefused(change, attempt.id, ending, refusal) : endAttempt(change, attempt.id, ending));
       freed.add(attempt.runId);
     }
     return () => {
@@ -63,14 +64,17 @@ function stepRow({ id, projectId, runId }: Known, step: StepResult, revision: nu
   return { projectId, runId, attemptId: id, number, hasFailed: status === 'failed', picture, result, revision };
 }
 
-function newsOf(attempt: Known, events: FreshEvent[]): { steps: StepResult[]; ending?: Ending } {
+function newsOf(
+  attempt: Known,
+  events: FreshEvent[],
+): { steps: StepResult[]; ending?: Ending; refusal?: InstallRefusal } {
   const steps: StepResult[] = [];
   for (const { event } of events) {
     if (event.type !== 'step' && event.type !== 'verdict') continue;
     if (event.attemptId !== attempt.id || event.leaseId !== attempt.leaseId) continue;
     if (event.type === 'verdict') {
-      const { verdict: state, reason, durationMs } = event;
-      return { steps, ending: { state, reason: reason && cut(reason), durationMs } };
+      const { verdict: state, reason, durationMs, refusal } = event;
+      return { steps, ending: { state, reason: reason && cut(reason), durationMs }, refusal };
     }
     if (event.step.number >= 0 && event.step.number <= HIGHEST_NUMBER) steps.push(event.step);
   }

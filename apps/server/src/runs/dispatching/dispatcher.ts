@@ -117,7 +117,7 @@ export class Dispatcher implements OnModuleInit {
     const hasMetFault = line.some(({ avoid }) => avoid.includes(lane.deviceId));
     const working = hasMetFault ? await this.keeper.workingFor(run, pool) : [];
     const next = line.find((attempt) => !avoidedBy(attempt, working).includes(lane.deviceId));
-    const whyOver = next ? await this.keeper.whyYield(lane, pool) : 'Its run has no more scripts for it.';
+    const whyOver = next ? await this.keeper.whyYield(run, lane, pool) : 'Its run has no more scripts for it.';
     if (!next || whyOver) {
       await this.keeper.release(lane, whyOver as string);
       return true;

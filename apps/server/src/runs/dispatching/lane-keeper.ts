@@ -6,7 +6,7 @@ import { Settings } from '../../infrastructure/settings.js';
 import { fromNow } from '../../infrastructure/timing.js';
 import { Releases } from '../../sessions/scheduling/releases.js';
 import { Scheduler } from '../../sessions/scheduling/scheduler.js';
-import { claimFor, planOf, type Pool } from '../planning/plan.js';
+import { barredFrom, claimFor, planOf, type Pool } from '../planning/plan.js';
 import { RunStore } from '../run-store.js';
 import { endAttempts } from '../verdicts.js';
 import { type HeldLane, isHeld, type Lane, type Queued, whyUnserved } from './lane-rows.js';
@@ -29,15 +29,18 @@ export class LaneKeeper {
   /** The devices that could serve a pool, and are free or will come free by themselves. */
   async workingFor(run: Run, { selector }: Pool): Promise<string[]> {
     const devices = await this.scheduler.devicesFor(claimFor(run, planOf(run).priority, selector));
-    return devices.filter(({ state }) => state === 'ready' || state === 'preparing').map(({ id }) => id);
+    const barred = new Set(barredFrom(run));
+    const working = devices.filter(({ state }) => state === 'ready' || state === 'preparing');
+    return working.map(({ id }) => id).filter((id) => !barred.has(id));
   }
 
   /** Why an idle lane must be given up, though there may be scripts for it. */
-  async whyYield(lane: HeldLane, { inOrder }: Pool): Promise<string | undefined> {
+  async whyYield(run: Run, lane: HeldLane, { inOrder }: Pool): Promise<string | undefined> {
     // The phone goes through clean-up and its health probe before it is trusted with another script.
     if (lane.hadFault) return 'A script could not run on its phone.';
+    if (run.refusedBy.includes(lane.deviceId)) return "Its phone has refused the run's build.";
     if (inOrder || !lane.hasServed) return undefined;
-    if (lane.isUntidy) return "A script changed the phone's network, rotation or location.";
+    if (lane.isUntidy) return "A script changed the phone's apps, network, rotation or location.";
     if (lane.endsAt && lane.endsAt < fromNow(this.settings.clocks.maxSessionMs * LAST_SHARE)) {
       return 'It was near its maximum duration.';
     }
@@ -69,7 +72,7 @@ export class LaneKeeper {
       }
 
       const working = couldGrow ? await this.workingFor(run, pool) : [];
-      const { withdraw, ask } = sizeLanes({ attempts, working, held, requests, most });
+      const { withdraw, ask } = sizeLanes({ attempts, working, held, requests, most, barred: barredFrom(run) });
       if (withdraw.length > 0) {
         const ids = withdraw.map(({ id }) => id);
         await this.releases.end({ id: { in: ids }, state: 'queued' }, 'ended', 'Its run no longer needs it.');

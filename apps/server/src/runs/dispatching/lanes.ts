@@ -22,17 +22,20 @@ export interface Demand<Request extends Waiting> {
   requests: Request[];
   /** The most lanes that it may have. */
   most: number;
+  /** The devices that must serve none of its attempts. */
+  barred?: string[];
 }
 
 /** Which requests to withdraw, and what each new one must avoid. One that is still of use keeps its place in the queue. */
 export function sizeLanes<Request extends Waiting>(demand: Demand<Request>): { withdraw: Request[]; ask: string[][] } {
-  const { attempts, working, held, requests, most } = demand;
+  const { attempts, working, held, requests, most, barred = [] } = demand;
   const others = working.filter((id) => !held.includes(id));
   // With no phone in working order, one request waits for one to come back.
   const room = Math.min(most - held.length, held.length === 0 ? Math.max(1, others.length) : others.length);
   const needs = attempts
     .map((attempt) => avoidedBy(attempt, working))
-    .filter((avoid) => avoid.length === 0 || others.some((id) => !avoid.includes(id)));
+    .filter((avoid) => avoid.length === 0 || others.some((id) => !avoid.includes(id)))
+    .map((avoid) => [...new Set([...avoid, ...barred])]);
 
   const withdraw: Request[] = [];
   let kept = 0;

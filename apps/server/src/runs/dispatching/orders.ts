@@ -11,7 +11,7 @@ import { fromNow } from '../../infrastructure/timing.js';
 import { Overseer } from '../../policy/overseer.js';
 import { grantOf, type HeldLease, selectable } from '../../sessions/session-store.js';
 import { Sealer } from '../../vault/sealer.js';
-import { type Inputs, planOf, sealingContext } from '../planning/plan.js';
+import { buildOf, type Inputs, planOf, sealingContext } from '../planning/plan.js';
 import { RunStore } from '../run-store.js';
 import { beginChange, endAttempt, endAttempts, lockRun, retry } from '../verdicts.js';
 import type { HeldLane, Queued, Running } from './lane-rows.js';
@@ -19,6 +19,10 @@ import type { HeldLane, Queued, Running } from './lane-rows.js';
 const ORDER_TIMEOUT_MS = 5000;
 /** How long a restarted host has to send what its journal holds. */
 const JOURNAL_WAIT_MS = 2000;
+
+/** A script's deadline grows by the time that its build may take to reach the host and the phone, and to install. */
+const INSTALL_MS = 300_000;
+const SLOWEST_BYTES_PER_MS = 500;
 
 const orderAnswerSchema = z.object({ accepted: z.boolean(), reason: z.string().optional() });
 
@@ -122,24 +126,39 @@ export class Orders {
     lane: HeldLane,
     { id, position, variant }: Queued | Running,
   ): Promise<{ lease: HeldLease; order: AttemptOrder } | undefined> {
-    const [oversight, stored, lease] = await Promise.all([
+    const build = buildOf(planOf(run), lane.lane % planOf(run).pools.length);
+    const [oversight, stored, lease, earlier] = await Promise.all([
       this.overseer.oversightOfRun(run.projectId),
       this.database.runScript.findUnique({ where: { runId_position: { runId: run.id, position } } }),
       this.database.lease.findUniqueOrThrow({ where: { id: lane.leaseId }, include: { device: true } }),
+      // A lease serves on only after a script that has run, and so after an install.
+      build && this.database.attempt.count({ where: { leaseId: lane.leaseId, id: { not: id } } }),
     ]);
     if (!stored || !run.inputs) return undefined;
     const { isSealed, variants, seed, debug, resumeFrom, confirmationsGranted } = planOf(run);
     const open = (text: string): unknown =>
       JSON.parse(isSealed ? this.sealer.open(text, sealingContext(run.id)) : text);
     try {
-      const script = open(stored.content) as Script;
+      const given = open(stored.content) as Script;
+      const script = { ...given, app: given.app ?? build?.app };
+      const due = build && !earlier ? { sha256: build.sha256, bytes: build.bytes, app: build.app } : undefined;
       const { language, textSize } = variants[variant] ?? {};
       const options = { ...(open(run.inputs) as Inputs), seed, debug, resumeFrom, language, textSize };
       const approvalMs = oversight.policy.approvalSeconds * 1000;
-      const deadlineMs = Math.min(scriptDeadlineMs(script) + approvalMs, this.settings.clocks.maxSessionMs);
+      const installMs = due ? INSTALL_MS + Math.ceil(due.bytes / SLOWEST_BYTES_PER_MS) : 0;
+      const deadlineMs = Math.min(scriptDeadlineMs(script) + approvalMs + installMs, this.settings.clocks.maxSessionMs);
       return {
         lease,
-        order: { ...grantOf(lease), attemptId: id, deadlineMs, script, options, oversight, confirmationsGranted },
+        order: {
+          ...grantOf(lease),
+          attemptId: id,
+          deadlineMs,
+          script,
+          options,
+          build: due,
+          oversight,
+          confirmationsGranted,
+        },
       };
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;

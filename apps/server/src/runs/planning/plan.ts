@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import type { DeviceSelector, PlayOptions, runRequestSchema, Script, Variant } from '#contract';
+import type { DeviceSelector, PlayOptions, RunBuild, runRequestSchema, Script, Variant } from '#contract';
 import type { Run as RunRow } from '../../generated/client.js';
 import type { Claim } from '../../sessions/scheduling/rules.js';
 
@@ -10,6 +10,8 @@ export interface Pool {
   selector: DeviceSelector;
   /** A sequence has one lane, and keeps it. */
   inOrder: boolean;
+  /** The hash of the build that its phones are given, and those that seemed fit for it. */
+  build?: { sha256: string; devices: string[] };
 }
 
 /** All that was decided when a run was submitted. It never changes, and holds no secret. */
@@ -20,6 +22,7 @@ export interface RunPlan extends Pick<
   seed: number;
   variants: Variant[];
   pools: Pool[];
+  builds: RunBuild[];
   /** The positions of the scripts after which a phone is cleaned up before it is given another. */
   untidy: number[];
   /** Its scripts and inputs are. */
@@ -31,6 +34,15 @@ export type Inputs = Pick<PlayOptions, 'variables' | 'secrets'>;
 
 export function planOf(run: Pick<RunRow, 'plan'>): RunPlan {
   return run.plan as unknown as RunPlan;
+}
+
+export function buildOf({ pools, builds }: RunPlan, pool: number): RunBuild | undefined {
+  return builds.find(({ sha256 }) => sha256 === pools[pool]?.build?.sha256);
+}
+
+/** The devices that cannot take the run's builds. */
+export function barredFrom(run: Pick<RunRow, 'plan' | 'refusedBy'>): string[] {
+  return [...planOf(run).builds.flatMap(({ leftOut }) => leftOut.map(({ deviceId }) => deviceId)), ...run.refusedBy];
 }
 
 export function claimFor(
@@ -51,7 +63,8 @@ export function holdsSecret({ scripts, secrets = {} }: ParsedRunRequest): boolea
 }
 
 /** The tools and Maestro commands whose effect outlasts a script, and would fail the next through no fault of the app. */
-const LASTING_STEP = /"tool":"(network|rotate|location|setLocation|travel|setOrientation|(set|toggle)AirplaneMode)"/;
+const LASTING_STEP =
+  /"tool":"(install_app|network|rotate|location|setLocation|travel|setOrientation|(set|toggle)AirplaneMode)"/;
 
 export function isUntidy(script: Script): boolean {
   return LASTING_STEP.test(JSON.stringify(script));

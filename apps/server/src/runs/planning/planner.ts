@@ -8,6 +8,7 @@ import { Database, storable } from '../../infrastructure/database/database.js';
 import { Scheduler } from '../../sessions/scheduling/scheduler.js';
 import { RunHistory } from '../run-history.js';
 import { RunStore } from '../run-store.js';
+import { BuildPlanner, onPlatformsOf } from './build-planner.js';
 import { type Cell, layOut, variantsOf } from './matrix.js';
 import { claimFor, holdsSecret, isUntidy, type ParsedRunRequest, planOf, type RunPlan } from './plan.js';
 
@@ -31,11 +32,13 @@ export class Planner {
     private readonly scheduler: Scheduler,
     private readonly store: RunStore,
     private readonly history: RunHistory,
+    private readonly builds: BuildPlanner,
   ) {}
 
   async plan(caller: Principal, request: ParsedRunRequest): Promise<Planned> {
     const { scripts, variables, secrets, debug, resumeFrom, priority } = request;
-    const variants = variantsOf(request);
+    const builds = await this.builds.named(caller, request.builds);
+    const variants = variantsOf(onPlatformsOf(builds, request));
     for (const script of scripts) {
       const problem = checkScript(script, { variables, secrets, resumeFrom });
       if (problem) throw badRequest(problem);
@@ -54,6 +57,7 @@ export class Planner {
     const plan: RunPlan = {
       ...{ priority, phones, retries, failFast, continueOnFailure, debug, resumeFrom, seed, variants, pools },
       untidy: scripts.flatMap((script, position) => (isUntidy(script) ? position : [])),
+      builds: [],
       isSealed: holdsSecret(request),
       confirmationsGranted: caller.rights.includes('unattended'),
     };
@@ -69,7 +73,11 @@ export class Planner {
       if (used.has(index)) await this.scheduler.refuseIfHopeless(claim(selector));
       devices.push(used.has(index) ? await this.scheduler.devicesFor(claim(selector)) : []);
     }
-    return { plan, devices, cells: await this.longestFirst(caller, scripts, cells, plan) };
+    const { devices: fit, ...placed } = await this.builds.place(builds, pools, devices);
+    if (builds.length > 0 && placed.builds.length === 0 && !request.rerun) {
+      throw badRequest('None of the phones that this run asks for has the platform of its build. Name that platform.');
+    }
+    return { plan: { ...plan, ...placed }, devices: fit, cells: await this.longestFirst(caller, scripts, cells, plan) };
   }
 
   /** A script of a sequence may need those before it, so a sequence is run again whole. */

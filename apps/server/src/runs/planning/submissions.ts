@@ -33,6 +33,7 @@ export class Submissions {
   async preview(caller: Principal, request: ParsedRunRequest): Promise<RunPreview> {
     const { plan, cells, devices } = await this.planner.plan(caller, request);
     return {
+      builds: plan.builds,
       variants: plan.variants,
       pools: plan.pools.map(({ inOrder }, index) => ({ inOrder, devices: (devices[index] ?? []).map(({ id }) => id) })),
       attempts: cells.map(({ script: { name, file }, position: _position, ...cell }) => ({

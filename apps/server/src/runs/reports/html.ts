@@ -1,6 +1,7 @@
 import escapeHtml from 'escape-html';
 import {
   type Attempt,
+  describeBuild,
   describeCounts,
   describeMs,
   type Result,
@@ -33,6 +34,7 @@ function header(run: Run, results: Result[]): string {
   const states = statesIn(counts);
   return `<header><p class="facts"><b>Tapyard</b> · ${escapeHtml([run.name, run.id].filter(Boolean).join(' · '))}</p>
 <h1 class="${verdict}">${counts.passed + counts.flaky} of ${results.length - counts.skipped} passed</h1>
+${run.builds.map((build) => `<p class="facts">Build ${escapeHtml(describeBuild(build))}</p>`).join('')}
 <div class="bar">${states.map((state) => `<span class="${state}" style="flex:${counts[state]}"></span>`).join('')}</div>
 <div class="totals"><p>${states.map((state) => badge(state, `${counts[state]} ${STATE_WORDS[state]}`)).join(' ')}</p>
 <dl>${Object.entries(facts)

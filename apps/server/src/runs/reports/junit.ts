@@ -1,6 +1,15 @@
 // The dialect is Maven Surefire's, as the Jenkins xUnit plugin's junit-10.xsd describes it.
 import escapeHtml from 'escape-html';
-import { type Attempt, countStates, nameStep, type Result, resultsOf, type StepResult, whyNotPassed } from '#contract';
+import {
+  type Attempt,
+  countStates,
+  describeBuild,
+  nameStep,
+  type Result,
+  resultsOf,
+  type StepResult,
+  whyNotPassed,
+} from '#contract';
 import { phoneMs, type ReportSource, variantLabel } from './source.js';
 
 const STEPS_LISTED = 200;
@@ -70,7 +79,11 @@ export async function* junitReport(source: ReportSource): AsyncGenerator<string>
     if (own.length === 0) continue;
     const skipped = own.filter(({ last }) => last.state === 'skipped').length;
     yield `  ${opening('testsuite', { name: label, ...totalsOf(own), skipped, timestamp: run.createdAt.slice(0, 19) })}\n`;
-    const properties = Object.entries({ run: run.id, seed: run.seed });
+    const properties = Object.entries({
+      run: run.id,
+      seed: run.seed,
+      ...Object.fromEntries(run.builds.map((build) => [`build.${build.platform}`, describeBuild(build)])),
+    });
     yield `    <properties>${properties.map(([name, value]) => element('property', '', { name, value })).join('')}</properties>\n`;
     for (const result of own) {
       const { last } = result;

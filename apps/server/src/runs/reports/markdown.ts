@@ -1,6 +1,7 @@
 import {
   type AttemptState,
   countStates,
+  describeBuild,
   describeCounts,
   describeMs,
   type Result,
@@ -14,6 +15,7 @@ import { elapsedMs, type ReportSource, troubleFirst, variantLabel } from './sour
 /** A GitHub comment holds 65,536 characters. */
 export const SUMMARY_BYTES = 60_000;
 const LONGEST_NAME = 80;
+const LONGEST_BUILD = 150;
 const LONGEST_REASON = 400;
 const MARKS: Partial<Record<AttemptState, string>> = { passed: '✅', flaky: '⚠️', failed: '❌', infra: '🚧' };
 
@@ -56,11 +58,12 @@ export function* markdownReport({ run }: ReportSource): Generator<string> {
   ];
   yield `### ${markOf(run.verdict ?? 'cancelled')} Tapyard: ${describeCounts(run.counts)}\n\n`;
   yield `${facts.filter(Boolean).join(' · ')}\n`;
+  for (const build of run.builds) yield `\nBuild ${code(describeBuild(build), LONGEST_BUILD)}\n`;
 
   const trouble = troubleFirst(run).filter(({ last }) => ['failed', 'infra', 'flaky'].includes(last.state));
   const heading = trouble.length > 0 ? ['\n#### What went wrong\n\n'] : [];
   // Room is kept for the lines above, and for the last.
-  let room = SUMMARY_BYTES - 2000;
+  let room = SUMMARY_BYTES - 4000;
   for (const line of [...variantLines(run), ...heading, ...trouble.map((result) => troubleLine(run, result))]) {
     room -= Buffer.byteLength(line);
     if (room < 0) break;

@@ -6,6 +6,9 @@ import { refusal, type Shell } from '../adb/shell.js';
 /** A large app is compiled while it is installed, and Play Protect may stop to ask about it. */
 const INSTALL_EXTRA_MS = 120_000;
 
+/** -t admits what Android Studio's Run button builds. */
+const INSTALL_FLAGS = ['-r', '-t'];
+
 /** By the codes in PackageManager.java. */
 const REMEDIES: [RegExp, string][] = [
   [/UPDATE_INCOMPATIBLE/, 'The app is on the phone with another signature. Uninstall that one first.'],
@@ -14,7 +17,7 @@ const REMEDIES: [RegExp, string][] = [
   [/OLDER_SDK/, "The app's minSdkVersion is above this phone's Android."],
   [/DEPRECATED_SDK_VERSION/, "The app's targetSdkVersion is too low for this phone's Android."],
   [/NO_MATCHING_ABIS/, "The app has no native code for this phone's processor."],
-  [/MISSING_SPLIT/, 'This is one part of a split app. Build a universal APK.'],
+  [/MISSING_SPLIT/, 'A part of this split app is missing. Give all its splits, or a universal APK.'],
   [/NO_CERTIFICATES/, 'The APK is not signed, or was changed after signing.'],
   [/USER_RESTRICTED|ABORTED/, 'Turn on "Install via USB" in the developer options, and accept what the phone asks.'],
   [/VERIFICATION/, 'Turn off "Verify apps over USB" in the developer options.'],
@@ -47,22 +50,42 @@ export async function fingerprintOf(shell: Shell, id: string): Promise<string | 
   return `${valueOf('codePath')} ${valueOf('firstInstallTime')}`;
 }
 
-export async function installApk(shell: Shell, file: string): Promise<void> {
+/** One step of an install. Gives what it printed. */
+async function installStep(shell: Shell, ...words: string[]): Promise<string> {
+  const { text } = await shell.run([['pm', ...words]], { acts: true, extraMs: INSTALL_EXTRA_MS });
+  if (/^Success/m.test(text)) return text;
+  const code = /INSTALL_\w+/.exec(text)?.[0];
+  const remedy = REMEDIES.find(([pattern]) => pattern.test(code ?? ''))?.[1] ?? quote(text);
+  throw new ToolError(
+    'not_actionable',
+    `no_action: The phone refused the install${code ? ` (${code})` : ''}. ${remedy}`,
+  );
+}
+
+async function withCopy(shell: Shell, file: string, use: (copy: string) => Promise<unknown>): Promise<void> {
   const copy = `/data/local/tmp/tapyard-${randomUUID()}.apk`;
   try {
     await shell.push(file, copy);
-    // -t admits what Android Studio's Run button builds.
-    const { text } = await shell.run([['pm', 'install', '-r', '-t', copy]], { acts: true, extraMs: INSTALL_EXTRA_MS });
-    if (/^Success/m.test(text)) return;
-    const code = /INSTALL_\w+/.exec(text)?.[0];
-    const remedy = REMEDIES.find(([pattern]) => pattern.test(code ?? ''))?.[1] ?? quote(text);
-    throw new ToolError(
-      'not_actionable',
-      `no_action: The phone refused the install${code ? ` (${code})` : ''}. ${remedy}`,
-    );
+    await use(copy);
   } finally {
     await shell.act('rm', '-f', copy).catch(() => undefined);
   }
+}
+
+/** Several are a base and its splits, which go into one session of the installer, as with `adb install-multiple`. */
+export async function installApks(shell: Shell, files: string[]): Promise<void> {
+  const [only, second] = files;
+  if (only && !second) return withCopy(shell, only, (copy) => installStep(shell, 'install', ...INSTALL_FLAGS, copy));
+  const session = /\[(\d+)\]/.exec(await installStep(shell, 'install-create', ...INSTALL_FLAGS))?.[1] ?? '';
+  try {
+    for (const [index, file] of files.entries()) {
+      await withCopy(shell, file, (copy) => installStep(shell, 'install-write', session, `${index}.apk`, copy));
+    }
+  } catch (error) {
+    await shell.act('pm', 'install-abandon', session).catch(() => undefined);
+    throw error;
+  }
+  await installStep(shell, 'install-commit', session);
 }
 
 export async function removeApp(shell: Shell, id: string, what: 'uninstall' | 'clear'): Promise<void> {

@@ -1,6 +1,6 @@
 import { SERVER_APK_PATH, TEST_APK_PATH, version } from 'appium-uiautomator2-server';
 import type { Shell } from '../adb/shell.js';
-import { installApk, isInstalled } from '../apps/packages.js';
+import { installApks, isInstalled } from '../apps/packages.js';
 
 export const SERVER_APP = 'io.appium.uiautomator2.server';
 export const TEST_APP = `${SERVER_APP}.test`;
@@ -13,6 +13,6 @@ export async function installServer(shell: Shell): Promise<void> {
   for (const app of [TEST_APP, SERVER_APP]) {
     if (await isInstalled(shell, app)) await shell.act('pm', 'uninstall', app);
   }
-  await installApk(shell, SERVER_APK_PATH);
-  await installApk(shell, TEST_APK_PATH);
+  await installApks(shell, [SERVER_APK_PATH]);
+  await installApks(shell, [TEST_APK_PATH]);
 }

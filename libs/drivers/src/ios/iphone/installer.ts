@@ -2,11 +2,12 @@ import { constants, createReadStream } from 'node:fs';
 import { copyFile, mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { InstallationProxyService } from 'appium-ios-device/build/lib/installation-proxy/index.js';
+import { IosApp } from '#builds';
 import { ToolError } from '#contract';
 import type { App } from '#engine';
 import { quote } from '#screen';
 import type { AppStore } from '../backend.js';
-import { Build, fingerprintIn, infoIn, listedApps } from '../builds.js';
+import { appOf, fingerprintIn, infoIn, listedApps } from '../listed-apps.js';
 import { library, plistServiceOn } from './library.js';
 import type { Lockdown } from './lockdown.js';
 
@@ -61,10 +62,7 @@ export class Installer implements AppStore {
 
   /** Installs a build without keeping a copy. */
   async put(file: string): Promise<App> {
-    const app = await Build.with(file, 'iPhoneOS', (build) => {
-      if (build.isIpa) return Promise.resolve(build.app);
-      throw new ToolError('bad_params', 'A phone takes an .ipa, which has its app in a folder called Payload.');
-    });
+    const app = await IosApp.with(file, 'iPhoneOS', ({ info }) => appOf(info));
     await this.upload(file);
     await this.withProxy((proxy) => proxy.installApplication(STAGED, { CFBundleIdentifier: app.id }, STEP_MS));
     return app;
@@ -79,7 +77,7 @@ export class Installer implements AppStore {
   async clear(appId: string): Promise<void> {
     if (!this.kept.has(appId) || this.kept.get(appId) !== (await this.fingerprint(appId))) {
       const why = `iOS clears an app only by installing it anew, and this host has no build of ${quote(appId)}.`;
-      throw new ToolError('unsupported', `${why} Install it with install_app first.`);
+      throw new ToolError('unsupported', `${why} Give the run a --build, or use install_app first.`);
     }
     await this.remove(appId);
     await this.put(this.copyOf(appId));

@@ -35,7 +35,8 @@ export class Iphone implements AttachedDevice {
   private nextWaking = 0;
 
   constructor(udid: string, usbmuxd: Usbmuxd, { dataDir, env }: DiscoveryOptions) {
-    this.facts = { serial: udid, hardwareId: `ios ${udid}`, name: 'iPhone', platform: 'ios', kind: 'physical' };
+    const identity = { serial: udid, hardwareId: `ios ${udid}`, installTarget: { udid } };
+    this.facts = { ...identity, name: 'iPhone', platform: 'ios', kind: 'physical' };
     this.lockdown = new Lockdown(usbmuxd, udid);
     this.goIos = new GoIos({ dataDir, env, udid });
     this.diagnostics = new IphoneDiagnostics(this.lockdown);

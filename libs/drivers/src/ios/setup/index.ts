@@ -2,7 +2,7 @@ export { findGoIos, GoIosError } from '../go-ios.js';
 export { isSignedFor, readRunnerRecord, type RunnerRecord } from '../runner-record.js';
 export { simulatorRunnerApp, simulatorRunnerFolder } from '../runner-record.js';
 export { Simctl } from '../simulator/simctl.js';
-export { sameUdid } from '../udid.js';
+export { sameUdid } from '#builds';
 export { versionProblem } from '../versions.js';
 export { PhoneSetup } from './phone-setup.js';
 export { DEVELOPER_MODE_STEPS, Phone, type PhoneFacts } from './phone.js';

@@ -1,8 +1,7 @@
 import { createPrivateKey, X509Certificate } from 'node:crypto';
-import forge from 'node-forge';
 import { parse } from 'plist';
 import { z } from 'zod';
-import { sameUdid } from '../udid.js';
+import { sameUdid, signedContent } from '#builds';
 import { SetupError } from './setup-error.js';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
@@ -26,17 +25,6 @@ const contentSchema = z.object({
   ProvisionedDevices: z.array(z.string()).default([]),
   Entitlements: z.object({ 'application-identifier': z.string(), 'get-task-allow': z.boolean().default(false) }),
 });
-
-function bytesWithin({ value }: forge.asn1.Asn1): string {
-  return typeof value === 'string' ? value : value.map(bytesWithin).join('');
-}
-
-/** ContentInfo → [0] → SignedData → EncapsulatedContentInfo → [0], whose octets may come in pieces (RFC 5652). */
-function signedContent(cms: Buffer): string {
-  let node = forge.asn1.fromDer(cms.toString('binary'));
-  for (const index of [1, 0, 2, 1]) node = node.value[index] as forge.asn1.Asn1;
-  return Buffer.from(bytesWithin(node), 'binary').toString();
-}
 
 export function readProfile(bytes: Buffer): Profile {
   try {

@@ -1,6 +1,6 @@
 // Gets a certificate and a profile from Apple. Each part is looked for before it is made, so a run can be repeated.
 import { randomBytes, X509Certificate } from 'node:crypto';
-import { appleUdid, sameUdid } from '../udid.js';
+import { appleUdid, sameUdid } from '#builds';
 import { type AppStoreConnect, Conflict, type Resource } from './app-store-connect.js';
 import { certificateRequest } from './identity.js';
 import { certificateFor, day, endOf, endsSoon, hasEnded, listsPhone, type Profile } from './profile.js';

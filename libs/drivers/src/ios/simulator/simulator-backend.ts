@@ -1,13 +1,13 @@
-import { copyFile, cp, mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { copyFile, cp } from 'node:fs/promises';
 import { basename, extname, join } from 'node:path';
 import type { Duplex } from 'node:stream';
 import { z } from 'zod';
+import { bundleIdSchema, inScratchFolder, IosApp } from '#builds';
 import { type Permission, ToolError } from '#contract';
 import type { App } from '#engine';
 import { quote } from '#screen';
 import type { AppStore, Backend } from '../backend.js';
-import { Build, bundleIdSchema, fingerprintIn, infoIn, listedApps } from '../builds.js';
+import { appOf, fingerprintIn, infoIn, listedApps } from '../listed-apps.js';
 import type { Simctl } from './simctl.js';
 
 const INSTALL = { timeoutMs: 300_000 };
@@ -17,15 +17,6 @@ const PRIVACY_SERVICES: Permission[] = ['calendar', 'contacts', 'location', 'mic
 function checked(appId: string): string {
   if (bundleIdSchema.safeParse(appId).success) return appId;
   throw new ToolError('bad_params', `${quote(appId)} is no app id.`);
-}
-
-async function inScratchFolder<Result>(use: (folder: string) => Promise<Result>): Promise<Result> {
-  const folder = await mkdtemp(join(tmpdir(), 'tapyard-'));
-  try {
-    return await use(folder);
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
 }
 
 class SimulatorApps implements AppStore {
@@ -47,11 +38,11 @@ class SimulatorApps implements AppStore {
   }
 
   install(file: string): Promise<App> {
-    return Build.with(file, 'iPhoneSimulator', async (build) => {
+    return IosApp.with(file, 'iPhoneSimulator', async (build) => {
       await inScratchFolder(async (folder) =>
         this.simctl.run(['install', this.udid, await build.unpack(folder)], INSTALL),
       );
-      return build.app;
+      return appOf(build.info);
     });
   }
 

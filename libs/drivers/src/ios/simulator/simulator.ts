@@ -51,7 +51,7 @@ export class Simulator implements AttachedDevice {
     { dataDir, env }: DiscoveryOptions,
   ) {
     const { udid } = listed;
-    this.facts = { serial: udid, name: listed.name, platform: 'ios', kind: 'simulator' };
+    this.facts = { serial: udid, name: listed.name, platform: 'ios', kind: 'simulator', installTarget: {} };
     this.update(listed);
     this.idleMs = (Number(env.TAPYARD_SIMULATOR_IDLE_SECONDS) || USUAL_IDLE_SECONDS) * 1000;
     this.launcher = new SimulatorLauncher(simctl, udid, dataDir);

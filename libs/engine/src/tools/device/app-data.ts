@@ -1,20 +1,25 @@
 import { ToolError } from '#contract';
+import type { Phone } from '../../phone.js';
 import type { Handler } from '../handler.js';
 import { describeApp, installedApp } from './installed-app.js';
 
 const DONE = { grant: 'Granted', deny: 'Denied', reset: 'Reset' };
 
+/** @throws ToolError `not_allowed` unless the lease may install this app */
+export async function checkInstallable({ driver, scope }: Phone, id: string): Promise<void> {
+  const listed = (await driver.apps()).apps.find((app) => app.id === id);
+  // A build may call itself anything, so only the name of what is installed counts.
+  if (!scope.allows(listed ?? { id })) throw scope.refusal(`That build is ${id}.`);
+}
+
 export const installApp: Handler<'install_app'> = async (hands, { upload: name }) => {
   if (name === undefined) throw new ToolError('bad_params', "upload: a step must give an upload's name.");
-  const { workspace, scope } = hands.phone;
+  const { workspace, driver } = hands.phone;
   const { signal } = hands.call;
   const upload = await workspace.findUpload(name, signal);
   return workspace.withFile(upload, signal, async (file) => {
     const { id } = await workspace.appInBuild(file);
-    const { driver } = hands.phone;
-    const listed = (await driver.apps()).apps.find((app) => app.id === id);
-    // A build may call itself anything, so only the name of what is installed counts.
-    if (!scope.allows(listed ?? { id })) throw scope.refusal(`That build is ${id}.`);
+    await checkInstallable(hands.phone, id);
     const wasThere = (await driver.fingerprint(id)) !== undefined;
     const app = await workspace.installing(id, () => hands.act(() => driver.install(file)));
     return { acted: `Installed ${describeApp(app)}${wasThere ? ' over the one that was there' : ''}.` };

@@ -1,9 +1,7 @@
-import { didYouMean, ToolError } from '#contract';
+import { APP_ID, didYouMean, ToolError } from '#contract';
 import { normalise, quote } from '#screen';
 import type { App } from '../../driver.js';
 import type { Hands } from '../../phone.js';
-
-const APP_ID = /^[\w-]+(\.[\w-]+)+$/;
 
 export function describeApp({ id, name }: App): string {
   return name ? `${quote(name)} (${id})` : id;

@@ -1,0 +1,25 @@
+import { randomUUID } from 'node:crypto';
+import { type AppInfo, appInfoSchema } from '#builds';
+import type { App } from '#engine';
+
+export function appOf(info: AppInfo): App {
+  return { id: info.CFBundleIdentifier, name: info.CFBundleDisplayName || info.CFBundleName };
+}
+
+/** The apps in a device's list that a person can open. iOS has many more, which it hides. */
+export function listedApps(infos: unknown[]): App[] {
+  return infos
+    .flatMap((info) => appInfoSchema.safeParse(info).data ?? [])
+    .filter(({ SBAppTags }) => !SBAppTags.includes('hidden'))
+    .map(appOf);
+}
+
+export function infoIn(infos: unknown[], appId: string): AppInfo | undefined {
+  return infos.map((one) => appInfoSchema.safeParse(one).data).find((one) => one?.CFBundleIdentifier === appId);
+}
+
+/** iOS puts each install in a folder with a new UUID. A copy whose folder is not told matches no other. */
+export function fingerprintIn(infos: unknown[], appId: string): string | undefined {
+  const info = infoIn(infos, appId);
+  return info && (info.Path ?? randomUUID());
+}
