@@ -5,13 +5,14 @@ const mayImport = {
   'libs/screen': ['contract'],
   'libs/vision': ['contract'],
   'libs/script': ['contract'],
+  'libs/builds': ['contract'],
   'libs/client': ['contract'],
   'libs/virtual-phone': [],
   'libs/engine': ['contract', 'screen', 'script', 'vision'],
-  'libs/drivers': ['contract', 'lifecycle', 'screen', 'vision', 'engine'],
-  'apps/server': ['contract', 'lifecycle', 'script'],
+  'libs/drivers': ['contract', 'builds', 'lifecycle', 'screen', 'vision', 'engine'],
+  'apps/server': ['contract', 'builds', 'lifecycle', 'script'],
   'apps/dashboard': ['contract', 'client'],
-  'apps/host': ['contract', 'lifecycle', 'engine', 'drivers', 'vision'],
+  'apps/host': ['contract', 'builds', 'lifecycle', 'engine', 'drivers', 'vision'],
 };
 
 const layers = Object.entries(mayImport).map(([part, libs]) => ({

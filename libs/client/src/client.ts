@@ -10,6 +10,7 @@ import type {
   UploadOffer,
 } from '#contract';
 import { AuditClient } from './audit.js';
+import { BuildsClient } from './builds.js';
 import { FleetClient, HostsClient } from './fleet.js';
 import { PolicyClient } from './policy.js';
 import { IdentityClient } from './identity.js';
@@ -42,6 +43,7 @@ export class FarmClient {
   readonly references: ReferencesClient;
   readonly runs: RunsClient;
   readonly live: LiveClient;
+  readonly builds: BuildsClient;
   private readonly rest: Rest;
 
   constructor(options: ClientOptions) {
@@ -50,6 +52,7 @@ export class FarmClient {
     this.references = new ReferencesClient(this.rest);
     this.runs = new RunsClient(this.rest);
     this.live = new LiveClient(this.rest);
+    this.builds = new BuildsClient(this.rest);
     this.audit = new AuditClient(this.rest);
     this.sharing = new SharingClient(this.rest);
     this.fleet = new FleetClient(this.rest);

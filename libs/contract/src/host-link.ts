@@ -1,6 +1,7 @@
 // The link between a host and the control plane: one outbound socket.io connection, WebSocket only.
 // Times travel as durations, because the two clocks may differ.
 import { z } from 'zod';
+import { type Build, installRefusalSchema, installTargetSchema } from './build.js';
 import { batterySchema, deviceKindSchema, type Enrolment, enrolmentSchema, platformSchema } from './device.js';
 import { errorCodeSchema } from './errors.js';
 import { fields, nameSchema } from './fields.js';
@@ -61,6 +62,8 @@ export const deviceReportSchema = z.object({
   osVersion: nameSchema.optional(),
   /** The same on every host, and no other phone's. */
   hardwareId: nameSchema.optional(),
+  /** Absent if it can install nothing. */
+  installTarget: installTargetSchema.optional(),
   health: healthSchema,
   battery: batterySchema.optional(),
   /** Why it is held back: it is too hot, or nearly flat. */
@@ -142,6 +145,8 @@ export interface AttemptOrder extends LeaseGrant {
   deadlineMs: number;
   script: Script;
   options?: PlayOptions;
+  /** Installed before the script. Only a lease's first attempt has one. */
+  build?: Pick<Build, 'sha256' | 'bytes' | 'app'>;
   oversight?: Oversight;
   /** Its touches need no approval. Blocks still hold. */
   confirmationsGranted?: boolean;
@@ -173,6 +178,8 @@ export const hostEventSchema = z.discriminatedUnion('type', [
     leaseId: z.string(),
     attemptId: z.string(),
     verdict: verdictSchema,
+    /** The script never began, because its build was refused. */
+    refusal: installRefusalSchema.optional(),
     reason: z.string().optional(),
     durationMs: z.number(),
   }),

@@ -1,5 +1,6 @@
 export * from './approval.js';
 export * from './audit.js';
+export * from './build.js';
 export * from './device.js';
 export * from './errors.js';
 export { countGiven, fields, nameSchema } from './fields.js';

@@ -22,6 +22,12 @@ export const LIMITS = {
   uploadSeconds: 3600,
   /** How long a signed URL lets an upload begin. */
   signedUrlSeconds: 900,
+  filesPerBuild: 200_000,
+  unpackedBuildBytes: 8 * 1024 * 1024 * 1024,
+  /** A manifest, an Info.plist, a provisioning profile, or bundletool's table of contents. */
+  buildManifestBytes: 4 * 1024 * 1024,
+  /** The files of an archive of split APKs. */
+  apksPerBuild: 1000,
   mediaBytes: 20 * 1024 * 1024,
   mediaPerCall: 20,
   networkSeconds: 1800,

@@ -24,10 +24,12 @@ import { Camera } from './onlooking/camera.js';
 import { inspect } from './onlooking/inspection.js';
 import { type EngineOptions, Hands, Phone } from './phone.js';
 import { handle } from './scripts/handling.js';
+import { installBuild, type Refused } from './scripts/run-build.js';
 import { replay, type ScriptOutcome } from './scripts/replay.js';
 import { run } from './scripts/run.js';
 import { networkNotice } from './tools/device/network.js';
 import { wordsOf } from './tools/handler.js';
+import type { OrderedBuild } from './workspace.js';
 
 /** After these, the caller's next move depends on what the screen shows by now. */
 const CODES_THAT_SHOW_CHANGES: ErrorCode[] = [
@@ -62,6 +64,13 @@ export class Engine {
   /** Takes the farm's word on the policy and on any pause, also while a call or a script runs. */
   oversee(oversight: Oversight): void {
     this.phone.gate.oversee(oversight);
+  }
+
+  /** Readies the phone for a run's scripts. Answers only if the build is refused; a fault is thrown. */
+  async install(build: OrderedBuild, call: Call): Promise<Refused | undefined> {
+    this.phone.gate.beginReplay(call);
+    const refused = await installBuild(new Hands(this.phone, this.filtered(call), 'script'), build);
+    return refused && { ...refused, reason: this.redact(refused.reason) };
   }
 
   async replay(

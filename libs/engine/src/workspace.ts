@@ -1,4 +1,4 @@
-import type { ApprovalRequest, OpenedSecret, Rect, Ruling, SecretRequest, Size, Upload } from '#contract';
+import type { ApprovalRequest, AttemptOrder, OpenedSecret, Rect, Ruling, SecretRequest, Size, Upload } from '#contract';
 import type { App, Aspect } from './driver.js';
 
 /** Something to do when the lease ends, so that the next one finds the phone as this one did. */
@@ -8,6 +8,8 @@ export type Undo =
   /** An app that the farm installed has its data cleared or, where that cannot be done, is removed. */
   | { kind: 'wipe'; app: string }
   | { kind: 'remove_media'; name: string };
+
+export type OrderedBuild = NonNullable<AttemptOrder['build']>;
 
 /** What can be undone before the lease ends. */
 export type EarlyUndo = 'network' | 'media';
@@ -40,6 +42,10 @@ export interface Workspace {
   findUpload(name: string, signal: AbortSignal): Promise<Upload>;
   /** Brings an upload to the host's disk, where it stays while `use` runs. */
   withFile<Result>(upload: Upload, signal: AbortSignal, use: (file: string) => Promise<Result>): Promise<Result>;
+  /** The same for a run's build. */
+  withBuild<Result>(build: OrderedBuild, signal: AbortSignal, use: (file: string) => Promise<Result>): Promise<Result>;
+  /** Whether the farm installed the copy of this app that a dedicated phone has. */
+  isFarmsCopy(app: string): Promise<boolean>;
   /** The app that a build would install. @throws ToolError `bad_params` */
   appInBuild(file: string): Promise<App>;
   readText(screenshot: Buffer, screen: Size, signal: AbortSignal): Promise<PictureText[]>;

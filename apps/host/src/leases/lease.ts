@@ -4,6 +4,7 @@ import {
   type Command,
   type CommandResult,
   errorResult,
+  type InstallRefusal,
   type LeaseGrant,
   MAY_HAVE_HAPPENED,
   type Progress,
@@ -73,23 +74,20 @@ export class Lease {
 
   async attempt(order: AttemptOrder): Promise<void> {
     this.oversee(order);
-    const { attemptId, script, options, deadlineMs, confirmationsGranted } = order;
+    const { attemptId, script, options, build, deadlineMs, confirmationsGranted } = order;
     const { journal } = this.parts;
     const { leaseId } = this.grant;
     const startedAt = performance.now();
-    let outcome: { verdict: Verdict; reason?: string };
+    let outcome: { verdict: Verdict; reason?: string; refusal?: InstallRefusal };
     try {
       outcome = await this.work({ id: attemptId, deadlineMs }, async (signal) => {
         const onStep = (step: StepResult): void => {
           if (!signal.aborted) journal.record({ type: 'step', leaseId, attemptId, step });
           this.onlookers.tellStep(step);
         };
-        const played = await this.engine.replay(
-          script,
-          { signal, report: () => undefined, confirmationsGranted },
-          onStep,
-          options,
-        );
+        const call = { signal, report: () => undefined, confirmationsGranted };
+        const refused = build && (await this.engine.install(build, call));
+        const played = refused ?? (await this.engine.replay(script, call, onStep, options));
         signal.throwIfAborted();
         return played;
       });

@@ -1,4 +1,4 @@
-import { appInBuild } from '#drivers';
+import { identifyBuild } from '#builds';
 import type { Workspace } from '#engine';
 import type { Ocr } from '#vision';
 import type { Journal } from '../journal/journal.js';
@@ -46,7 +46,9 @@ export function workspaceFor(leaseId: string, services: HostServices, holding: H
     isPersonal,
     findUpload: (name, signal) => uploads.find(leaseId, name, signal),
     withFile: (upload, signal, use) => uploads.withFile(leaseId, upload, signal, use),
-    appInBuild,
+    withBuild: (build, signal, use) => uploads.withBuild(leaseId, build, signal, use),
+    isFarmsCopy: async (app) => !isPersonal() && undoList.hasFarmsCopy(app),
+    appInBuild: async (file) => ({ id: (await identifyBuild(file)).app }),
     readText: (screenshot, screen, signal) => ocr.read(screenshot, screen, signal),
   };
 }

@@ -47,7 +47,7 @@ export class Settings {
   readonly logLevel: string;
   readonly clocks: Clocks;
   /** How long finished runs, ended sessions and the logs of events are kept. Infinity is for ever. */
-  readonly keepMs: { runs: number; sessions: number; audit: number };
+  readonly keepMs: { runs: number; sessions: number; builds: number; audit: number };
 
   constructor({ dataDir, port = 7420, listen = '127.0.0.1', publicUrl, env = process.env }: ServerOptions) {
     if (!Number.isInteger(port) || port < 0 || port > 65535) refuse('--port', 'a whole number from 0 to 65535');
@@ -75,6 +75,7 @@ export class Settings {
     this.keepMs = {
       runs: readDays(env, 'TAPYARD_KEEP_RUNS_DAYS', 90),
       sessions: readDays(env, 'TAPYARD_KEEP_SESSIONS_DAYS', 30),
+      builds: readDays(env, 'TAPYARD_KEEP_BUILDS_DAYS', 7),
       audit: readDays(env, 'TAPYARD_KEEP_AUDIT_DAYS', 365),
     };
   }

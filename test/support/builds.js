@@ -1,14 +1,18 @@
 // The least that each platform takes for a build: a manifest that names an app, and no code.
+import { createHash } from 'node:crypto';
 import { buffer } from 'node:stream/consumers';
+import forge from 'node-forge';
 import { build, buildBinary } from 'plist';
 import yazl from 'yazl';
 
-function zipOf(files) {
+export function zipOf(files, options) {
   const zip = new yazl.ZipFile();
-  for (const [name, content] of Object.entries(files)) zip.addBuffer(Buffer.from(content), name);
+  for (const [name, content] of Object.entries(files)) zip.addBuffer(Buffer.from(content), name, options);
   zip.end();
   return buffer(zip.outputStream);
 }
+
+const ANDROID = 'http://schemas.android.com/apk/res/android';
 
 const u16 = (...numbers) => Buffer.from(Uint16Array.from(numbers).buffer);
 const u32 = (...numbers) => Buffer.from(Int32Array.from(numbers).buffer);
@@ -19,14 +23,15 @@ function chunk(type, header, ...parts) {
 }
 
 /** Android's binary XML (ResourceTypes.h), with attributes that are strings or whole numbers. */
-function binaryXml(root) {
+export function binaryXml(root) {
   const strings = [''];
   const indexOf = (text) => strings.push(text) - 1;
   function element([name, attributes, ...children]) {
     const written = Object.entries(attributes).map(([key, given]) => {
       const [raw, type, value] =
         typeof given === 'number' ? [-1, 0x1000, given] : [indexOf(given), 0x0300, indexOf(given)];
-      return Buffer.concat([u32(-1, indexOf(key), raw), u16(8, type), u32(value)]);
+      const namespace = key === 'package' || key === 'split' ? -1 : indexOf(ANDROID);
+      return Buffer.concat([u32(namespace, indexOf(key), raw), u16(8, type), u32(value)]);
     });
     const tag = u32(-1, indexOf(name));
     const start = chunk(0x0102, u32(1, -1), tag, u16(20, 20, written.length, 0, 0, 0), ...written);
@@ -39,13 +44,24 @@ function binaryXml(root) {
   return chunk(0x0003, Buffer.alloc(0), pool, ...nodes);
 }
 
+export const sha256Of = (bytes) => createHash('sha256').update(bytes).digest('hex');
+
+/** A provisioning profile that nobody has signed. */
+function profileOf(content) {
+  const signed = forge.pkcs7.createSignedData();
+  signed.content = forge.util.createBuffer(build({ ExpirationDate: new Date('2999-01-01'), ...content }), 'utf8');
+  signed.sign();
+  return Buffer.from(forge.asn1.toDer(signed.toAsn1()).getBytes(), 'binary');
+}
+
 export const BUILDS = {
-  ios: (id, name) =>
+  ios: (id, name, { info, profile, folder = 'Payload/App.app', isSigned = true } = {}) =>
     zipOf({
-      'Payload/App.app/Info.plist': buildBinary({ CFBundleIdentifier: id, CFBundleName: name }),
-      'Payload/App.app/_CodeSignature/CodeResources': build({}),
+      [`${folder}/Info.plist`]: buildBinary({ CFBundleIdentifier: id, CFBundleName: name, ...info }),
+      ...(isSigned && { [`${folder}/_CodeSignature/CodeResources`]: build({}) }),
+      ...(profile && { [`${folder}/embedded.mobileprovision`]: profileOf(profile) }),
     }),
-  android(id, name, { hasIcon = true } = {}) {
+  android(id, name, { hasIcon = true, minSdkVersion = 21, abis = [], ...manifest } = {}) {
     const launcher = [
       'intent-filter',
       {},
@@ -57,6 +73,10 @@ export const BUILDS = {
       { label: name },
       ['activity', { name: '.Main' }, ...(hasIcon ? [launcher] : [])],
     ];
-    return zipOf({ 'AndroidManifest.xml': binaryXml(['manifest', { package: id, versionCode: 1000 }, application]) });
+    const attributes = { package: id, versionCode: 1000, ...manifest };
+    return zipOf({
+      'AndroidManifest.xml': binaryXml(['manifest', attributes, ['uses-sdk', { minSdkVersion }], application]),
+      ...Object.fromEntries(abis.map((abi) => [`lib/${abi}/libapp.so`, 'code'])),
+    });
   },
 };
