@@ -8,6 +8,18 @@ const REFRESH_MS = 8000;
 /** A card that only scrolls past asks for nothing. */
 const DWELL_MS = 250;
 
+/** A browser opens six connections to a site, and slow phones must not take them all from the page's other requests. */
+const lanes: Promise<unknown>[] = [Promise.resolve(), Promise.resolve(), Promise.resolve()];
+
+function fetchInTurn(url: string, signal: AbortSignal): Promise<Blob | null> {
+  const picture = Promise.resolve(lanes.shift()).then(async () => {
+    const response = await fetch(url, { signal });
+    return response.status === 200 ? response.blob() : null;
+  });
+  lanes.push(picture.catch(() => null));
+  return picture;
+}
+
 function Picture({ id }: { id: string }): ReactNode {
   const { project } = useFarm();
   const [hasDwelt, setDwelt] = useState(false);
@@ -17,11 +29,8 @@ function Picture({ id }: { id: string }): ReactNode {
   }, []);
   const { data: picture } = useQuery({
     queryKey: ['thumbnail', id],
-    async queryFn({ signal }) {
-      const url = `/api/v1/devices/${encodeURIComponent(id)}/thumbnail?project=${project}`;
-      const response = await fetch(url, { signal, priority: 'low' });
-      return response.status === 200 ? response.blob() : null;
-    },
+    queryFn: ({ signal }) =>
+      fetchInTurn(`/api/v1/devices/${encodeURIComponent(id)}/thumbnail?project=${project}`, signal),
     enabled: hasDwelt,
     refetchInterval: REFRESH_MS,
     gcTime: REFRESH_MS,
