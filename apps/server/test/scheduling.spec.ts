@@ -141,6 +141,24 @@ test('a project holds no more than its limit, and alone gets the phones reserved
   expect((await small.granted(second)).devices).toMatchObject([{ id: 'spare' }]);
 });
 
+test.each([
+  ['unplugged', (host) => host.register([])],
+  ['hostless', (host) => host.close()],
+])("a phone that is %s before its clean-up does not use up its project's limit", async (name, lose) => {
+  const host = await ScriptedHost.join(server, name);
+  await ScriptedHost.join(server, `${name}-spare`);
+  const project = await newProject(name);
+  await server.ok('PATCH', `quotas/${name}`, { limit: 1 });
+  const first = await project.lease({ id: name });
+  await lose(host);
+  await until(async () => (await server.device(name)).state === 'offline');
+
+  const second = await project.ask({ id: `${name}-spare` });
+  expect(second.reason).toMatch(/holds 1 of the 1 phones/);
+  await project.end(first);
+  expect((await project.granted(second)).state).toBe('active');
+});
+
 test("a project's viewers read a session, its admins end it, and only its owner drives it", async () => {
   await ScriptedHost.join(server, 'watched');
   const [owner, stranger] = [await newProject('open'), await newProject('apart')];

@@ -12,6 +12,8 @@ const RECHECK_MS = 1000;
 
 interface Watch {
   principal: Principal;
+  /** The same for watches that stand or fall together. */
+  caller: string;
   onEnd: () => void;
 }
 
@@ -72,7 +74,8 @@ export class Principals implements OnModuleDestroy {
 
   /** Calls `onEnd` once, when it is revoked or expires or its rights change. Answers the function that stops watching. */
   watch(principal: Principal, onEnd: () => void): () => void {
-    const watch = { principal, onEnd };
+    const caller = [principal.tokenHash, principal.projectId, principal.rights].join(' ');
+    const watch = { principal, caller, onEnd };
     this.watches.add(watch);
     return () => this.watches.delete(watch);
   }
@@ -87,11 +90,19 @@ export class Principals implements OnModuleDestroy {
   }
 
   private async recheck(): Promise<void> {
-    const checks = [...this.watches].map(async (watch) => {
-      const { tokenHash, projectId, rights } = watch.principal;
+    // Thousands may wait with one token, and a freed phone waits while this runs.
+    const byCaller = new Map<string, Watch[]>();
+    for (const watch of this.watches) {
+      const callers = byCaller.get(watch.caller);
+      if (callers) callers.push(watch);
+      else byCaller.set(watch.caller, [watch]);
+    }
+    const checks = [...byCaller.values()].map(async (watches) => {
+      const { principal } = watches[0] as Watch;
       // While the database is away, live connections go on with what is known.
-      const now = await this.of(tokenHash, projectId).catch(() => watch.principal);
-      if (!isSame(rights, now?.rights) && this.watches.delete(watch)) watch.onEnd();
+      const now = await this.of(principal.tokenHash, principal.projectId).catch(() => principal);
+      if (isSame(principal.rights, now?.rights)) return;
+      for (const watch of watches) if (this.watches.delete(watch)) watch.onEnd();
     });
     await Promise.allSettled(checks);
   }

@@ -1,6 +1,6 @@
 import type { Device, DeviceKind, Enrolment, Platform } from '#contract';
 import { type Departure, type Hold, Prisma } from '../generated/client.js';
-import type { Transaction } from '../infrastructure/database/database.js';
+import type { Statements } from '../infrastructure/database/pipeline.js';
 
 /** What a device's host says of it. */
 export interface Fitness {
@@ -42,7 +42,7 @@ export interface DeviceRow extends Fitness {
 type Condition = Pick<Device, 'state' | 'reason' | 'deadline'>;
 
 /** One statement, so that it shows one moment, and because a freed phone waits for it. */
-export function readDevices(tx: Transaction, ids?: string[]): Promise<DeviceRow[]> {
+export function readDevices(tx: Statements, ids?: string[]): Promise<DeviceRow[]> {
   return tx.$queryRaw`
     SELECT d.id, d.name, d.platform, d.kind, d.model, d."osVersion", d.tags, d.mode, d.apps, d.owner, d.epoch,
            d.fault, d.preparing, d.resting, d.quarantine, d."retryAt", d."lostAt" IS NULL AS "isPresent",

@@ -28,6 +28,11 @@ export class RowCache<Value> {
     return entry.value;
   }
 
+  /** As the rows stand now. An entry that is there stays, since a call must not have to wait for its successor. */
+  fresh(key: string): Promise<Value | null> {
+    return this.entries.has(key) ? this.load(key) : this.add(key).value;
+  }
+
   /** Loads the entry ahead of its first use. */
   prime(key: string): void {
     if (!this.entries.has(key)) this.add(key);

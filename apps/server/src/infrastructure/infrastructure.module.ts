@@ -3,6 +3,7 @@ import type { Teardown } from '#lifecycle';
 import { Cluster } from './cluster.js';
 import { Database, openDatabase } from './database/database.js';
 import type { EmbeddedPostgres } from './database/embedded-postgres.js';
+import { Pipeline } from './database/pipeline.js';
 import { Pool } from './database/pool.js';
 import { Jobs } from './jobs.js';
 import { Log } from './log.js';
@@ -45,6 +46,7 @@ export class InfrastructureModule {
       { provide: Log, useValue: log },
       { provide: Database, useValue: database },
       { provide: Pool, useValue: pool },
+      { provide: Pipeline, useValue: new Pipeline(pool, teardown) },
       { provide: Meters, useValue: meters },
       { provide: ObjectStore, useValue: objects },
       { provide: Cluster, useValue: cluster },

@@ -57,8 +57,8 @@ export class SessionStore {
 
   /** One that the caller may read. */
   async readable(caller: Principal, id: string): Promise<SessionRow> {
-    if (caller.sessionId) return this.allowed(caller, id, await this.load(id));
-    const session = await this.load(id);
+    const session = await this.cache.fresh(id);
+    if (caller.sessionId) return this.allowed(caller, id, session);
     if (session && mayDrive(caller, session)) return session;
     const isVisible = await this.database.session.count({ where: { id, ...(await this.visibleTo(caller)) } });
     if (!session || !isVisible) throw notFound('session', id);

@@ -1,8 +1,9 @@
 /**
  * Prisma's codes for a server that is out of reach. Then PostgreSQL's for a broken connection, for a
- * server that is stopping or starting, and for too many clients (postgresql.org/docs/current/errcodes-appendix.html).
+ * server that is stopping or starting, for too many clients, and for a transaction that stalled
+ * (postgresql.org/docs/current/errcodes-appendix.html).
  */
-const CODES = /^(P10(01|02|08|17)|08\w{3}|57P0[123]|53300)$/;
+const CODES = /^(P10(01|02|08|17)|08\w{3}|57P0[123]|53300|25P03)$/;
 const ADAPTER_KINDS = ['DatabaseNotReachable', 'ConnectionClosed', 'SocketTimeout'];
 /** pg gives these no code, and Prisma passes them on as they are. */
 const MESSAGES =

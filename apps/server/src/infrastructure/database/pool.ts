@@ -7,6 +7,11 @@ import type { EmbeddedPostgres } from './embedded-postgres.js';
 /** `board` covers who holds which device: enrolments, grants and the clocks. */
 export const ADVISORY_LOCKS = { migrations: 7420_0001, board: 7420_0002, backup: 7420_0003 };
 export const TRANSACTION_TIMEOUT_MS = 60_000;
+/**
+ * A copy that freezes, or whose computer dies, closes no connection. PostgreSQL would keep its locks for hours, and
+ * with the board's lock no other copy could grant a phone.
+ */
+const STALLED_TRANSACTION_MS = 20_000;
 
 /** Plain connections, for what Prisma cannot do. */
 export class Pool extends pg.Pool {
@@ -16,10 +21,16 @@ export class Pool extends pg.Pool {
     this.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
   }
 
-  /** The connection ends afterwards, which rolls back whatever was not committed. */
+  endWith(teardown: Teardown): this {
+    teardown.add(() => within(1000, this.end()));
+    return this;
+  }
+
+  /** For long work. The connection ends afterwards, which rolls back whatever was not committed. */
   async withConnection<Result>(work: (client: pg.ClientBase) => Promise<Result>): Promise<Result> {
     const client = await this.connect();
     try {
+      await allowStalls(client, 0);
       return await work(client);
     } finally {
       client.release(true);
@@ -27,14 +38,27 @@ export class Pool extends pg.Pool {
   }
 }
 
-export function openPool(postgres: URL | EmbeddedPostgres, teardown: Teardown): Pool {
-  const pool = new Pool(
-    postgres instanceof URL
-      ? { connectionString: postgres.href, keepAlive: true, connectionTimeoutMillis: TRANSACTION_TIMEOUT_MS }
-      : { stream: connectionsTo(postgres), ssl: false, user: 'postgres' },
-  );
-  teardown.add(() => within(1000, pool.end()));
-  return pool;
+/** 0 allows any. */
+function allowStalls(client: pg.ClientBase, ms: number): Promise<unknown> {
+  return client.query(`SET idle_in_transaction_session_timeout = ${ms}`);
+}
+
+export function openPool(
+  postgres: URL | EmbeddedPostgres,
+  teardown: Teardown,
+  stalledMs = STALLED_TRANSACTION_MS,
+): Pool {
+  if (!(postgres instanceof URL)) {
+    return new Pool({ stream: connectionsTo(postgres), ssl: false, user: 'postgres' }).endWith(teardown);
+  }
+  return new Pool({
+    connectionString: postgres.href,
+    keepAlive: true,
+    connectionTimeoutMillis: TRANSACTION_TIMEOUT_MS,
+    // Not a start-up parameter, which PgBouncer would refuse.
+    // eslint-disable-next-line @typescript-eslint/no-misused-promises -- It awaits this, though its types do not say so.
+    onConnect: (client) => allowStalls(client, stalledMs),
+  }).endWith(teardown);
 }
 
 /** @throws StartupError */

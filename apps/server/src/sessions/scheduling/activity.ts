@@ -4,7 +4,7 @@ import { Cluster } from '../../infrastructure/cluster.js';
 import { Database } from '../../infrastructure/database/database.js';
 import { Log } from '../../infrastructure/log.js';
 import { Settings } from '../../infrastructure/settings.js';
-import { fromNow } from '../../infrastructure/timing.js';
+import { coalesced, fromNow } from '../../infrastructure/timing.js';
 
 const OVERWINDING = 1.1;
 
@@ -18,6 +18,9 @@ interface Use {
 @Injectable()
 export class Activity implements OnModuleDestroy {
   private readonly uses = new Map<string, Use>();
+  private readonly unwound = new Set<string>();
+  /** After a restart thousands ask again at once, and share a few statements. */
+  private readonly windSoon = coalesced(() => this.wind());
   private readonly timer: NodeJS.Timeout;
 
   constructor(
@@ -74,11 +77,18 @@ export class Activity implements OnModuleDestroy {
     if (this.uses.size > 0) this.store([...this.uses.keys()]);
   }
 
-  /** A row that is being granted or ended is skipped: waiting for it, with others in hand, could deadlock. */
   private store(ids: string[]): void {
+    for (const id of ids) this.unwound.add(id);
+    this.log.background('noting that sessions are in use', this.windSoon());
+  }
+
+  /** A row that is being granted or ended is skipped: waiting for it, with others in hand, could deadlock. */
+  private async wind(): Promise<void> {
+    const ids = [...this.unwound];
+    this.unwound.clear();
     const { idleMs, queueMs } = this.settings.clocks;
     // Thousands may wait, so a queued session is wound a little too far, and left alone until that has run off.
-    const winding = this.database.$executeRaw`
+    await this.database.$executeRaw`
       UPDATE "Session"
       SET "idleAt" = greatest("idleAt", CASE state WHEN 'queued' THEN ${fromNow(queueMs * OVERWINDING)}::timestamp
                                                    ELSE ${fromNow(idleMs)}::timestamp END)
@@ -86,6 +96,5 @@ export class Activity implements OnModuleDestroy {
         SELECT id FROM "Session"
         WHERE id = ANY(${ids}) AND "endedAt" IS NULL AND (claimed OR state = 'queued' AND "idleAt" < ${fromNow(queueMs)})
         FOR NO KEY UPDATE SKIP LOCKED)`;
-    this.log.background('noting that sessions are in use', winding);
   }
 }

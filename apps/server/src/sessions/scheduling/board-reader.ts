@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { type DeviceRow, deviceView, readDevices } from '../../fleet/device-rows.js';
 import { Prisma } from '../../generated/client.js';
 import { Cluster } from '../../infrastructure/cluster.js';
-import type { Transaction } from '../../infrastructure/database/database.js';
+import type { Statements } from '../../infrastructure/database/pipeline.js';
 import { Settings } from '../../infrastructure/settings.js';
 import type { Board, Request, Share } from './board.js';
 import { Pools } from './pools.js';
@@ -13,7 +13,7 @@ type Ticketed = Request & { ticket: number };
 interface Rows {
   tickets: number[] | null;
   requests: Ticketed[] | null;
-  holders: [deviceId: string, projectId: string][] | null;
+  holders: [deviceId: string, projectId: string | null][] | null;
   shares: (Share & { projectId: string })[] | null;
 }
 
@@ -27,9 +27,20 @@ interface Fleet extends Pick<Board, 'devices' | 'pools'> {
 /** Requests that have left the queue are forgotten once there are this many. */
 const MOST_DEPARTED = 500;
 
+/** Whether the device of a lease `l` can be cleaned up now. */
+const IS_WITHIN_REACH = Prisma.sql`(
+  SELECT d."lostAt" IS NULL AND h."linkId" IS NOT NULL
+  FROM "Device" d JOIN "Host" h ON h.id = d."hostId" WHERE d.id = l."deviceId")`;
+
 function candidateOf(row: DeviceRow, reservedFor: string | undefined): Candidate {
   const device = deviceView({ ...row, lease: null });
   return { ...device, owner: row.owner, reservedFor: isPersonal(device) ? undefined : reservedFor };
+}
+
+/** An announcement may be late or lost, so a device is granted only once its row has borne the board out. */
+export function isAsRead(device: Candidate, row: DeviceRow | undefined): boolean {
+  if (!row || deviceView(row).state !== 'ready') return false;
+  return JSON.stringify(factsOf(candidateOf(row, device.reservedFor))) === JSON.stringify(factsOf(device));
 }
 
 function milliseconds(column: string): Prisma.Sql {
@@ -37,7 +48,7 @@ function milliseconds(column: string): Prisma.Sql {
 }
 
 /** One statement, so that it shows one moment. */
-async function readRows(tx: Transaction, afterTicket: number): Promise<Rows> {
+async function readRows(tx: Statements, afterTicket: number): Promise<Rows> {
   const [rows] = await tx.$queryRaw<[Rows]>`
     SELECT
       (SELECT array_to_json(array_agg(ticket ORDER BY ticket)) FROM "Session" WHERE state = 'queued') AS tickets,
@@ -45,7 +56,8 @@ async function readRows(tx: Transaction, afterTicket: number): Promise<Rows> {
         SELECT id, ticket, "projectId", owner, "runId", priority, selectors, apps, avoid,
                ${milliseconds('createdAt')} AS "askedAt"
         FROM "Session" WHERE state = 'queued' AND ticket > ${afterTicket}) request) AS requests,
-      (SELECT json_agg(ARRAY["deviceId", "projectId"]) FROM "Lease" WHERE state <> 'released') AS holders,
+      (SELECT json_agg(ARRAY["deviceId", CASE WHEN state = 'active' OR ${IS_WITHIN_REACH} THEN "projectId" END])
+       FROM "Lease" l WHERE state <> 'released') AS holders,
       (SELECT json_agg(share ORDER BY "projectId") FROM (
         SELECT "projectId", "limit", reserved, "maxPriority",
                ${milliseconds('servedAt')} AS "servedAt", ${milliseconds('rescuedAt')} AS "rescuedAt"
@@ -80,7 +92,7 @@ export class BoardReader {
     this.fleetVersion += 1;
   }
 
-  async read(tx: Transaction, afterTicket = this.newestTicket): Promise<Board> {
+  async read(tx: Statements, afterTicket = this.newestTicket): Promise<Board> {
     const known = this.requests;
     const { tickets, requests, holders, shares } = await readRows(tx, afterTicket);
     for (const request of requests ?? []) {
@@ -103,18 +115,7 @@ export class BoardReader {
     return { now: Date.now(), devices, pools, holders: new Map(holders), queue, shares: byProject };
   }
 
-  /** An announcement may be late or lost, so a device is granted only once its row has borne the board out. */
-  async areAsRead(tx: Transaction, devices: Candidate[]): Promise<boolean> {
-    const ids = devices.map(({ id }) => id);
-    const rows = new Map((await readDevices(tx, ids)).map((row) => [row.id, row]));
-    return devices.every((device) => {
-      const row = rows.get(device.id);
-      if (!row || deviceView(row).state !== 'ready') return false;
-      return JSON.stringify(factsOf(candidateOf(row, device.reservedFor))) === JSON.stringify(factsOf(device));
-    });
-  }
-
-  private async readFleet(tx: Transaction, shares: NonNullable<Rows['shares']>): Promise<Fleet> {
+  private async readFleet(tx: Statements, shares: NonNullable<Rows['shares']>): Promise<Fleet> {
     const pairs = shares.flatMap(({ projectId, reserved }) => reserved.map((id) => [id, projectId] as const));
     const reservations = JSON.stringify(pairs);
     const { fleet, fleetVersion: version } = this;

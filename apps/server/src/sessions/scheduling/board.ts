@@ -27,8 +27,11 @@ export interface Board {
   now: number;
   devices: Candidate[];
   pools: Pools;
-  /** For each device that is leased or being cleaned, the project that it is or was leased to. */
-  holders: Map<string, string>;
+  /**
+   * For each device that is leased or being cleaned, the project that it counts against. That is none for one whose
+   * clean-up waits for it to come back, which it may never do.
+   */
+  holders: Map<string, string | null>;
   /** In order of arrival. */
   queue: Request[];
   shares: Map<string, Share>;

@@ -1,25 +1,28 @@
 import { Injectable } from '@nestjs/common';
+import { readDevices } from '../../fleet/device-rows.js';
 import { Cluster } from '../../infrastructure/cluster.js';
-import { Database, type Transaction } from '../../infrastructure/database/database.js';
+import { Pipeline, type Statements } from '../../infrastructure/database/pipeline.js';
 import { newId } from '../../infrastructure/ids.js';
 import { Log } from '../../infrastructure/log.js';
 import { Meters } from '../../infrastructure/meters.js';
 import { Settings } from '../../infrastructure/settings.js';
 import { coalesced, fromNow } from '../../infrastructure/timing.js';
-import { SessionStore } from '../session-store.js';
+import { type HeldLease, SessionStore } from '../session-store.js';
 import { Activity } from './activity.js';
-import { BoardReader } from './board-reader.js';
+import { BoardReader, isAsRead } from './board-reader.js';
 import { type Grant, match, type Plan } from './matcher.js';
 import { isPersonal, isShared, leaseApps } from './rules.js';
 
-/** Runs the matcher under the board's lock, and stores what it grants. A freed phone waits for each statement here. */
+type Cleaned = Pick<HeldLease, 'id' | 'deviceId'>;
+
+/** Runs the matcher under the board's lock, and stores what it grants. A freed phone waits for two round trips here. */
 @Injectable()
 export class Granter {
   readonly grantWhatIsFree = coalesced(() => this.grant());
-  private cleaned: string[] = [];
+  private cleaned: Cleaned[] = [];
 
   constructor(
-    private readonly database: Database,
+    private readonly pipeline: Pipeline,
     private readonly settings: Settings,
     private readonly cluster: Cluster,
     private readonly store: SessionStore,
@@ -30,25 +33,25 @@ export class Granter {
   ) {}
 
   /** Frees a phone whose clean-up is over, and hands it on in the same transaction. */
-  release(leaseId: string): Promise<void> {
-    this.cleaned.push(leaseId);
+  release(lease: Cleaned): Promise<void> {
+    this.cleaned.push(lease);
     return this.grantWhatIsFree();
   }
 
   private async grant(): Promise<void> {
     // Should this fail, they are still `cleaning`, and the sweeper asks their hosts again.
     const cleaned = this.cleaned.splice(0);
-    const { plan, started } = await this.database.withBoardLock(async (tx) => {
-      if (cleaned.length > 0) await markReleased(tx, cleaned);
-      const plan = await this.plan(tx);
-      return { plan, started: plan.grants.length > 0 ? await this.start(tx, plan.grants) : [] };
+    const { plan, started } = await this.pipeline.withBoardLock(async (tx) => {
+      const [, plan] = await Promise.all([markReleased(tx, cleaned), this.plan(tx, cleaned)]);
+      const [started] = await Promise.all([this.start(tx, plan.grants), tx.commit()]);
+      return { plan, started };
     });
     for (const { request } of started) {
       this.store.announce(request);
       this.meters.granted(Date.now() - request.askedAt);
       this.log.info('A session is active', { sessionId: request.id, runId: request.runId });
     }
-    for (const leaseId of cleaned) this.cluster.announce('lease', leaseId);
+    for (const { id } of cleaned) this.cluster.announce('lease', id);
 
     const wasAnyCancelled = started.length < plan.grants.length;
     if (wasAnyCancelled || (plan.keepsAny && started.length > 0)) {
@@ -56,16 +59,23 @@ export class Granter {
     }
   }
 
-  private async plan(tx: Transaction): Promise<Plan> {
-    const plan = match(await this.reader.read(tx));
+  private async plan(tx: Statements, cleaned: Cleaned[]): Promise<Plan> {
+    // The phones that came free are most often all that is granted, so their rows are read along with the board.
+    const freedIds = cleaned.map(({ deviceId }) => deviceId);
+    const [board, freed] = await Promise.all([this.reader.read(tx), readDevices(tx, freedIds)]);
+    const plan = match(board);
     const devices = plan.grants.flatMap((grant) => grant.devices);
-    if (devices.length === 0 || (await this.reader.areAsRead(tx, devices))) return plan;
+    const ids = devices.map(({ id }) => id);
+    const rows = ids.every((id) => freedIds.includes(id)) ? freed : await readDevices(tx, ids);
+    const byId = new Map(rows.map((row) => [row.id, row]));
+    if (devices.every((device) => isAsRead(device, byId.get(device.id)))) return plan;
     this.reader.forgetFleet();
     return match(await this.reader.read(tx));
   }
 
-  /** Answers the grants whose sessions were still queued. */
-  private async start(tx: Transaction, grants: Grant[]): Promise<Grant[]> {
+  /** Answers the grants whose sessions were still queued. It awaits nothing before its statement: the commit follows. */
+  private async start(tx: Statements, grants: Grant[]): Promise<Grant[]> {
+    if (grants.length === 0) return [];
     const { idleMs, claimMs, maxSessionMs } = this.settings.clocks;
     const now = new Date();
     const sessions = grants.map(({ request, devices, isOverdue }) => {
@@ -113,10 +123,11 @@ export class Granter {
 }
 
 /** A host registers the health that it found before it says that its clean-up is done. */
-async function markReleased(tx: Transaction, leaseIds: string[]): Promise<void> {
-  await tx.$executeRaw`
+async function markReleased(tx: Statements, leases: Cleaned[]): Promise<void> {
+  if (leases.length === 0) return;
+  await tx.$queryRaw`
     UPDATE "Lease" l
     SET state = 'released', "releasedAt" = ${new Date()},
         clean = d.fault IS NULL AND d.quarantine IS NULL AND d."faultLeaseId" IS DISTINCT FROM l.id
-    FROM "Device" d WHERE d.id = l."deviceId" AND l.id = ANY(${leaseIds}) AND l.state = 'cleaning'`;
+    FROM "Device" d WHERE d.id = l."deviceId" AND l.id = ANY(${leases.map(({ id }) => id)}) AND l.state = 'cleaning'`;
 }

@@ -97,6 +97,6 @@ export class Releases {
     const route = await this.links.routeTo(lease.device.hostId);
     const delivery = route && (await this.links.send(route, 'release', grantOf(lease), CLEAN_UP_TIMEOUT_MS));
     if (delivery?.fate !== 'answered' || !releaseAnswerSchema.parse(delivery.answer).done) return;
-    await this.granter.release(lease.id);
+    await this.granter.release(lease);
   }
 }

@@ -36,7 +36,7 @@ export class Turns {
     for (const { servedAt } of board.shares.values()) this.clock = Math.max(this.clock, servedAt);
     for (const device of board.devices) {
       const holder = board.holders.get(device.id);
-      if (holder === undefined) continue;
+      if (!holder) continue;
       const account = this.accountOf(holder);
       account.held += 1;
       if (isShared(device)) account.shared += 1;
