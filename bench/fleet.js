@@ -2,7 +2,7 @@
 //
 //   node bench/fleet.js [idle|scale|memory]... [--size SHARE]
 //
-// It takes the services that TAPYARD_TEST_* name (see .ci/services.sh), and is embedded without them.
+// It takes the services that TAPYARD_TEST_* name (see .ci/services.sh). Without them it is embedded, and has no `scale`.
 // `--size 0.1` runs a tenth of everything. `scale` holds a socket for each queued request: raise `ulimit -n` to 20000.
 import { parseArgs } from 'node:util';
 import { startFarm } from './fleet/farm.js';

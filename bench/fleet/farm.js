@@ -1,5 +1,6 @@
 // A server of its own, scripted hosts, and a client that is light enough to share the computer with them.
 import { once } from 'node:events';
+import pg from 'pg';
 import { Pool } from 'undici';
 import { closeHosts, phone, ScriptedHost } from '../../apps/server/test/support/scripted-host.js';
 import { cleanUp, ServerProcess } from '../../apps/server/test/support/server.js';
@@ -38,6 +39,13 @@ export async function startFarm() {
   return {
     services: env.DATABASE_URL ? 'real services' : 'embedded services',
     ask,
+    /** For setting up what would take minutes through the routes. */
+    async sql(text, values) {
+      if (!env.DATABASE_URL) throw new Error('This benchmark needs real services: see .ci/services.sh.');
+      const client = new pg.Client(env.DATABASE_URL);
+      await client.connect();
+      return (await client.query(text, values).finally(() => client.end())).rows;
+    },
     /** `cleanUp` is given a phone's id, and resolves when it is clean. */
     async addPhones(phones, cleanUp = () => {}) {
       for (let first = 0; first < phones.length; first += PHONES_PER_HOST) {
@@ -49,9 +57,6 @@ export async function startFarm() {
           await cleanUp(own.find((device) => device.serial === serial).name);
           return { done: true };
         };
-      }
-      for (const { id, tags = [] } of phones) {
-        if (tags.length > 0) await ask('POST', `devices/${id}/tags`, { add: tags });
       }
     },
     /** Answers a token that may lease its phones. */

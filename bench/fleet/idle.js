@@ -23,7 +23,7 @@ export async function idle(farm, sized) {
   );
 
   const turns = [];
-  let unasked = WARM_UP_SESSIONS + sized(400);
+  let unasked = WARM_UP_SESSIONS + sized(240);
   async function client() {
     while (unasked-- > 0) {
       const { id, devices } = await farm.ask('POST', 'sessions', { wait: 60 });

@@ -5,6 +5,7 @@ import { inParallel, times } from './farm.js';
 
 const PROJECTS = 8;
 const ASKERS = 50;
+const CALLERS_AT_ONCE = 200;
 const ENDS_PER_SECOND = 10;
 const MODELS = { ios: ['iPhone14,5', 'iPhone15,2', 'iPhone16,1'], android: ['Pixel 7', 'Pixel 8', 'SM-S911B'] };
 const TAGS = ['sim', 'nfc', 'lab-a', 'lab-b'];
@@ -47,11 +48,32 @@ function requestsFor(phones, count) {
   );
 }
 
+/** Queues requests as rows, each a copy of its project's first session, and answers their ids in order. */
+async function queue(farm, requests) {
+  const rows = requests.map((request, number) => ({ ...request, id: `s-${String(number).padStart(10, '0')}` }));
+  await farm.sql(
+    `INSERT INTO "Session" (id, "projectId", owner, priority, selectors, apps, "createdAt", "idleAt")
+     SELECT r.id, first."projectId", first.owner, r.priority, r.devices, '{}',
+            timezone('utc', clock_timestamp()), timezone('utc', now()) + interval '10 minutes'
+     FROM jsonb_to_recordset($1) AS r(id text, project int, priority int, devices jsonb)
+     JOIN (SELECT DISTINCT "projectId", owner FROM "Session") first ON first."projectId" = 'team-' || r.project
+     ORDER BY r.id`,
+    [JSON.stringify(rows)],
+  );
+  // As autovacuum would have, while so many arrived.
+  await farm.sql('ANALYZE');
+  return rows;
+}
+
 /** From a host's word that a phone is clean, to the answer in the hands of the caller who gets it. */
 export async function scale(farm, sized) {
   const phones = phonesOf(sized(1000));
   const freedAt = new Map();
   await farm.addPhones(phones, (id) => void freedAt.set(id, performance.now()));
+  await farm.sql(
+    'UPDATE "Device" d SET tags = r.tags FROM jsonb_to_recordset($1) AS r(id text, tags text[]) WHERE d.id = r.id',
+    [JSON.stringify(phones)],
+  );
   const tokens = [];
   for (let number = 0; number < PROJECTS; number++)
     tokens.push(await farm.addProject(`team-${number}`, { maxPriority: 1 }));
@@ -68,24 +90,26 @@ export async function scale(farm, sized) {
   // Every queued request has a caller who holds a request open for it.
   const grantMs = [];
   let isOver = false;
-  async function waitFor(asked, token) {
-    let session = asked;
-    while (session.state === 'queued')
-      session = await farm.ask('GET', `sessions/${asked.id}?wait=300`, undefined, token);
+  async function waitFor(id, token) {
+    let session;
+    do session = await farm.ask('GET', `sessions/${id}?wait=300`, undefined, token);
+    while (session.state === 'queued');
+    if (session.state !== 'active') throw new Error(session.reason);
     grantMs.push(performance.now() - Math.max(...session.devices.map(({ id }) => freedAt.get(id))));
     holders.push({ ...session, token });
   }
-  const ends = sized(600);
-  const queued = [];
+  const ends = sized(300);
+  const requests = await queue(farm, requestsFor(phones.slice(reserved.length), sized(10_000) + ends));
+  const queued = requests.map(({ id, project }) => ({ id, token: tokens[project] }));
   let failure;
-  const requests = requestsFor(phones.slice(reserved.length), sized(10_000) + ends);
-  await inParallel(200, requests, async ({ project, ...request }) => {
-    const token = tokens[project];
-    const session = await farm.ask('POST', 'sessions', request, token);
-    queued.push({ id: session.id, token });
-    waitFor(session, token).catch((error) => (failure ??= error));
-  });
-  await sleep(5000);
+  for (const [number, { id, token }] of queued.entries()) {
+    waitFor(id, token).catch((error) => (failure ??= error));
+    // The server takes callers in order, so this keeps them from overflowing its socket's backlog.
+    if (number % CALLERS_AT_ONCE === 0) await farm.ask('GET', `sessions/${holders[0].id}`, undefined, holders[0].token);
+  }
+  // The server has met none of these requests, which through the route it would have sorted as they came.
+  await farm.ask('GET', 'queue', undefined, tokens[0]);
+  await sleep(2000);
 
   const placeMs = [];
   const askers = times(ASKERS, async (asker) => {
