@@ -28,7 +28,8 @@ afterEach(() => rmSync(dataDir, { recursive: true }));
 test.each([
   ['three faults in a row', [CABLE, CABLE, CABLE], true],
   ['faults with a good lease between', [CABLE, CABLE, undefined, CABLE, CABLE], false],
-  ['one app that hangs again and again', Array(6).fill(silentUnder('app')), false],
+  ['one app that hangs again and again', Array(9).fill(silentUnder('app')), false],
+  ['silence under one app in ten sessions in a row', Array(10).fill(silentUnder('app')), true],
   ['silence under three different apps', ['a', 'b', 'c'].map(silentUnder), true],
 ])('quarantine after %s: %#', async (_, faults, isOn) => {
   expect((await after(...faults)).isOn).toBe(isOn);

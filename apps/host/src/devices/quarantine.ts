@@ -4,11 +4,15 @@ import { deviceFile, StoredFile } from '../stored-file.js';
 import type { Fault } from './fault-watch.js';
 
 const FAULTS_IN_A_ROW = 3;
+/** A farm may test only one app, so a phone that always falls silent under it cannot be excused for ever. */
+const EXCUSED_IN_A_ROW = 10;
 const LONGEST_MS = 30 * 60_000;
 
 const recordSchema = z.object({
   /** Those of the latest leases, since one went well. */
   faults: z.array(z.object({ leaseId: z.string(), reason: z.string(), suspect: z.string().optional() })),
+  /** How many leases have failed since then, whatever was to blame. */
+  streak: z.int().min(0),
   /** How often it has been quarantined, or has failed a test, since then. */
   rounds: z.int().min(0),
   /** Set while it is quarantined. By the wall clock, since it outlasts this process. */
@@ -31,7 +35,7 @@ export class Quarantine {
   constructor(private readonly options: Options) {
     const path = deviceFile(options.dataDir, 'faults', options.serial);
     this.file = new StoredFile(path, recordSchema, 'Remove it, and start the host again.');
-    this.stored = this.file.read() ?? { faults: [], rounds: 0 };
+    this.stored = this.file.read() ?? { faults: [], streak: 0, rounds: 0 };
   }
 
   get isOn(): boolean {
@@ -46,7 +50,7 @@ export class Quarantine {
     const { retryInMs } = this;
     const last = this.stored.faults.at(-1);
     if (!last) return {};
-    const reason = `It failed ${FAULTS_IN_A_ROW} sessions in a row. ${last.reason}`;
+    const reason = `It failed ${this.stored.streak} sessions in a row. ${last.reason}`;
     return {
       lastFault: { leaseId: last.leaseId, reason: last.reason },
       quarantine: retryInMs === undefined ? undefined : { reason, retryInMs },
@@ -60,12 +64,15 @@ export class Quarantine {
     return ms > LONGEST_MS ? 0 : Math.max(0, ms);
   }
 
-  /** One app accounts for one fault at most, however often it hangs. After a quarantine, one more fault brings another. */
+  /** One app accounts for one of the three faults at most. After three, each new one brings another quarantine. */
   async noteLease(leaseId: string, fault: Fault | undefined): Promise<void> {
     if (!fault) return this.isOn ? undefined : this.pardon();
-    if (fault.suspect !== undefined && this.stored.faults.some(({ suspect }) => suspect === fault.suspect)) return;
-    const faults = [...this.stored.faults, { leaseId, ...fault }].slice(-FAULTS_IN_A_ROW);
-    await this.store({ faults, ...(faults.length === FAULTS_IN_A_ROW && this.nextRound()) });
+    const others = this.stored.faults.filter(({ suspect }) => suspect === undefined || suspect !== fault.suspect);
+    const isExcused = others.length < this.stored.faults.length;
+    const faults = [...others, { leaseId, ...fault }].slice(-FAULTS_IN_A_ROW);
+    const streak = this.stored.streak + 1;
+    const isTooMany = (!isExcused && faults.length === FAULTS_IN_A_ROW) || streak % EXCUSED_IN_A_ROW === 0;
+    await this.store({ faults, streak, ...(isTooMany && this.nextRound()) });
   }
 
   noteTest(hasPassed: boolean): Promise<void> {
@@ -73,7 +80,7 @@ export class Quarantine {
   }
 
   async pardon(): Promise<void> {
-    if (this.stored.faults.length > 0) await this.store({ faults: [], rounds: 0, retryAt: undefined });
+    if (this.stored.faults.length > 0) await this.store({ faults: [], streak: 0, rounds: 0, retryAt: undefined });
   }
 
   private nextRound(): Partial<Stored> {
