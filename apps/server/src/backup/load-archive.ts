@@ -7,11 +7,21 @@ import { hasLedger, migrate } from '../infrastructure/database/migrations.js';
 import { ADVISORY_LOCKS } from '../infrastructure/database/pool.js';
 import { newId } from '../infrastructure/ids.js';
 import type { ObjectStore } from '../infrastructure/objects/object-store.js';
+import { isStillSweeping } from '../infrastructure/other-copies.js';
 import { readDrops, readTables } from './catalogue.js';
 import { damaged, type Manifest } from './format.js';
 import { readArchive } from './read-archive.js';
 import { TableLoader } from './table-loader.js';
 import type { Stores } from './write-archive.js';
+
+/** The rows that a server makes by starting. As JSON, since an older schema may lack a column. */
+const MADE_BY_A_START: Record<string, string> = {
+  Farm: 'true',
+  Project: `data ->> 'id' = 'default'`,
+  User: `data ->> 'id' = 'local-admin' AND data ->> 'passwordHash' IS NULL`,
+  Token: `data ->> 'copyId' IS NOT NULL`,
+  Link: 'true',
+};
 
 export function notEmpty(what: string, remedy: string): StartupError {
   return new StartupError(`${what} is not empty, and a restore replaces nothing: ${remedy}.`);
@@ -77,22 +87,34 @@ async function fill(
 }
 
 async function refuseUnlessEmpty(client: ClientBase, objects: ObjectStore): Promise<void> {
-  if ((await readDrops(client)).length > 0 && !(await isUnfinishedRestore(client))) {
-    throw notEmpty('The database in DATABASE_URL', 'create a new one, and start no server on it before the restore');
+  if ((await readDrops(client)).length > 0) {
+    if (!(await isUnusedFarm(client))) throw notEmpty('The database in DATABASE_URL', 'create a new one');
+    if (await isServed(client)) {
+      throw new StartupError('A server is running on the database in DATABASE_URL: stop it for the restore.');
+    }
   }
   for await (const key of objects.list('projects/')) {
     throw notEmpty(`The bucket in S3_URL, which holds ${key},`, 'empty it, or name a new one');
   }
 }
 
-/** A server makes its tables and its Farm row in one transaction, so only a restore that was killed leaves them bare. */
-async function isUnfinishedRestore(client: ClientBase): Promise<boolean> {
+/** One that was only started, as by `docker compose up`, or the bare tables of a restore that was killed. */
+async function isUnusedFarm(client: ClientBase): Promise<boolean> {
   const names = (await readTables(client)).map(({ name }) => name);
   if (!names.includes('Farm') || !(await hasLedger(client))) return false;
   for (const name of names) {
-    if ((await client.query(`SELECT FROM ${client.escapeIdentifier(name)} LIMIT 1`)).rowCount) return false;
+    const rows = `SELECT to_jsonb(t) AS data FROM ${client.escapeIdentifier(name)} t`;
+    const used = await client.query(`SELECT FROM (${rows}) r WHERE NOT (${MADE_BY_A_START[name] ?? false}) LIMIT 1`);
+    if (used.rowCount) return false;
   }
   return true;
+}
+
+function isServed(client: ClientBase): Promise<boolean> {
+  return isStillSweeping(async () => {
+    const { rows } = await client.query<{ at: Date }>(`SELECT "sweptAt" AT TIME ZONE 'UTC' AS at FROM "Farm"`);
+    return rows[0]?.at ?? new Date(0);
+  });
 }
 
 async function dropEverything(client: ClientBase): Promise<void> {
