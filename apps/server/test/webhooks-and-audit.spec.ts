@@ -21,6 +21,14 @@ async function receiver(...statuses) {
   return { received, url: `http://127.0.0.1:${listener.address().port}/private-path` };
 }
 
+/** A token that administers a new project, and not the farm. */
+async function adminOf(id) {
+  await server.ok('POST', 'projects', { id });
+  const headers = { authorization: `Bearer ${server.token}`, 'tapyard-project': id };
+  const body = JSON.stringify({ name: id, rights: ['view', 'admin'] });
+  return (await (await fetch(`${server.url}/api/v1/tokens`, { method: 'POST', headers, body })).json()).token;
+}
+
 async function lastDelivery(webhook, isOver, options) {
   return until(async () => {
     const [delivery] = (await server.ok('GET', `webhooks/${webhook.id}/deliveries`, undefined, options)).items;
@@ -48,6 +56,37 @@ test('a webhook is signed, follows no redirect, and is tried again under the sam
   expect(shown).not.toMatch(/private-path|whsec_/);
   await server.ok('DELETE', `webhooks/${webhook.id}`);
   expect((await server.ok('GET', 'webhooks')).items).toEqual([]);
+});
+
+test("a run's end reaches the webhooks of its project alone", async () => {
+  await ScriptedHost.join(server, 'runner');
+  const { received, url } = await receiver();
+  const own = await server.ok('POST', 'webhooks', { url, events: ['run.finished'] });
+  const token = await adminOf('neighbours');
+  const others = await server.ok('POST', 'webhooks', { url }, { token });
+  const scripts = [{ name: 'script', steps: [{ tool: 'back', args: {} }] }];
+  const run = await server.finished(await server.ok('POST', 'runs', { device: { id: 'runner' }, scripts }));
+
+  await lastDelivery(own, ({ state }) => state === 'delivered');
+  expect(new Webhook(own.secret).verify(received[0].body, received[0].headers)).toMatchObject({
+    type: 'run.finished',
+    data: { id: run.id, state: 'finished', verdict: 'passed' },
+  });
+  expect((await server.ok('GET', `webhooks/${others.id}/deliveries`, undefined, { token })).items).toEqual([]);
+  await server.ok('DELETE', `webhooks/${own.id}`);
+});
+
+test("a project admin's webhook hears nothing of the farm, and does not reach the farm's own computer", async () => {
+  const { received, url } = await receiver();
+  const token = await adminOf('guests');
+  expect((await server.request('POST', 'webhooks', { body: { url, events: ['host.lost'] }, token })).status).toBe(403);
+  for (const name of ['127.0.0.1', 'localhost']) {
+    const webhook = await server.ok('POST', 'webhooks', { url: url.replace('127.0.0.1', name) }, { token });
+    await server.ok('POST', `webhooks/${webhook.id}/ping`, undefined, { token });
+    expect((await lastDelivery(webhook, ({ result }) => result, { token })).result).toMatch(/address is not public/);
+    await server.ok('DELETE', `webhooks/${webhook.id}`, undefined, { token });
+  }
+  expect(received).toEqual([]);
 });
 
 test('a webhook needs a web address', async () => {
