@@ -24,6 +24,8 @@ export interface AttachedDevice {
   probe(depth: 'light' | 'full'): Promise<Health>;
   /** From now on its runner may be installed and is kept running. A dedicated phone is also kept awake. */
   enrol?(enrolment: Enrolment): void;
+  /** Undoes `enrol`. Its runner is stopped, since it takes commands from whoever reaches the phone. */
+  withdraw?(): Promise<void>;
   /** Called before a lease's first command, for a device that is left switched off until it is needed. */
   boot?(): Promise<void>;
   /** Asked between leases, once a full probe has passed. */

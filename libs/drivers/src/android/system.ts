@@ -50,8 +50,8 @@ export class System {
     return isEmulator(this.properties) ? 'emulator' : 'physical';
   }
 
-  enrol(enrolment: Enrolment): void {
-    if (enrolment.mode !== this.enrolment?.mode) this.knownOn = this.preparedOn = undefined;
+  enrol(enrolment: Enrolment | undefined): void {
+    if (enrolment?.mode !== this.enrolment?.mode) this.knownOn = this.preparedOn = undefined;
     this.enrolment = enrolment;
   }
 

@@ -134,11 +134,15 @@ export class ResidentServer {
   }
 
   /** Its ports are open to the phone's network, so it does not stay behind. */
-  async close(): Promise<void> {
+  async stop(): Promise<void> {
     const { run } = this;
-    this.failure = { reason: 'The host is shutting down.', at: Infinity };
     run?.stop();
     if (run) await this.forceStop().catch(() => undefined);
+  }
+
+  close(): Promise<void> {
+    this.failure = { reason: 'The host is shutting down.', at: Infinity };
+    return this.stop();
   }
 
   private async running(): Promise<Run | undefined> {
