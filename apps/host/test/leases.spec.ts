@@ -10,6 +10,8 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { DEFAULT_POLICY, registrationSchema } from '#contract';
+import { writeRunnerRecord } from '#drivers';
 import { startVirtualIphone } from '#virtual-phone';
 import { until } from '../../../test/support/shell.js';
 import { startHost } from '../src/main.js';
@@ -143,6 +145,28 @@ describe('commands', () => {
     expect((await waiting).text).toMatch(/cancelled/);
     await command(1, 'look');
     expect(phone.log.touches).toEqual([]);
+  });
+
+  it("hears of a pause between two commands, and not of another lease's", async () => {
+    const oversight = { policy: DEFAULT_POLICY, policyRevision: 0, holdRevision: 1 };
+    const pause = (epoch) =>
+      farm.send('oversee', { ...grant(epoch), oversight: { ...oversight, hold: { kind: 'paused', reason: 'Mine.' } } });
+    await command(1, 'look');
+    expect(await pause(2)).toEqual({ ok: true });
+    expect((await command(1, 'tap', tapSettings.args)).isError).toBe(false);
+    await pause(1);
+    expect((await command(1, 'tap', { x: 100, y: 300 })).text).toMatch(/paused.*Mine/);
+    expect(phone.log.touches).toHaveLength(1);
+  });
+
+  it("tells the farm when its iPhone runner's signing ends", async () => {
+    expect(farm.signingEndsAt).toBeUndefined();
+    await host.close();
+    const expiresAt = '2031-05-01T10:00:00+02:00';
+    await writeRunnerRecord(join(root, 'host'), { bundleId: 'runner', ipa: 'runner.ipa', expiresAt, udids: [] });
+    host = await start();
+    await until(() => farm.signingEndsAt);
+    expect(registrationSchema.parse({ devices: [], signingEndsAt: farm.signingEndsAt }).signingEndsAt).toBe(expiresAt);
   });
 
   it('stops its work when the farm has gone unheard for the grace time', async () => {
