@@ -31,6 +31,7 @@ export async function startScriptedFarm() {
     holder: { epoch: 0, leaseId: undefined },
     socket: undefined,
     registrations: [],
+    signingEndsAt: undefined,
     entries: [],
     events: (type) => farm.entries.map(({ event }) => event).filter((event) => event.type === type),
     send: (name, message) => farm.socket.emitWithAck(name, message),
@@ -44,9 +45,10 @@ export async function startScriptedFarm() {
   const hosts = io.of(HOST_NAMESPACE);
   hosts.use((_, next) => next(farm.refusal && Object.assign(new Error('No.'), { data: { code: farm.refusal } })));
   hosts.on('connection', (socket) => {
-    socket.on('register', ({ devices }, ack) => {
+    socket.on('register', ({ devices, signingEndsAt }, ack) => {
       if (!farm.storesDevices) return ack({ error: 'No database.' });
       farm.socket = socket;
+      farm.signingEndsAt = signingEndsAt;
       farm.registrations.push(devices);
       const welcomed = devices.map(({ serial }) => ({ serial, id: serial, enrolment: farm.enrolment, ...farm.holder }));
       ack({ devices: welcomed, heartbeatMs: 50, graceMs: farm.graceMs });

@@ -1,4 +1,4 @@
-import { SetMetadata } from '@nestjs/common';
+import { createParamDecorator, type ExecutionContext, SetMetadata } from '@nestjs/common';
 import type { Request } from 'express';
 import type { z } from 'zod';
 
@@ -16,3 +16,15 @@ export function Audited(describe: Describe | false): MethodDecorator {
 export function AuditedBody(schema: z.ZodType<object>): MethodDecorator {
   return Audited((request) => schema.safeParse(request.body).data ?? {});
 }
+
+/** Writes a route's entry ahead of its answer. It is given what the answer's `id` will be. */
+export type Accept = (id: string) => void;
+
+export interface AuditedRequest extends Request {
+  accept: Accept;
+}
+
+/** For a route that waits long after it has done its work, so that the answer need not then wait for the log. */
+export const Acceptance = createParamDecorator(
+  (_data: unknown, context: ExecutionContext) => context.switchToHttp().getRequest<AuditedRequest>().accept,
+);

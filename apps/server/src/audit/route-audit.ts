@@ -4,7 +4,7 @@ import { type AuthenticatedRequest, RULE, type Rule } from '../auth/principal.js
 import { ApiError } from '../http/api-error.js';
 import { Log } from '../infrastructure/log.js';
 import { Audit, type Happening } from './audit.js';
-import { AUDITED, type Describe } from './audited.js';
+import { AUDITED, type AuditedRequest, type Describe } from './audited.js';
 
 const SUBJECT_COLUMNS = { sessions: 'sessionId', runs: 'runId', devices: 'deviceId' } as const;
 
@@ -21,9 +21,13 @@ export class RouteAudit implements NestInterceptor {
 
   async intercept(context: ExecutionContext, next: CallHandler): Promise<Observable<unknown>> {
     if (!isAudited(context)) return next.handle();
+    let early: Promise<void> | undefined;
+    context.switchToHttp().getRequest<AuditedRequest>().accept = (id) => {
+      early = this.record(context, 'ok', { id });
+    };
     try {
       const answer: unknown = await lastValueFrom(next.handle());
-      await this.record(context, 'ok', answer);
+      await (early ?? this.record(context, 'ok', answer));
       return of(answer);
     } catch (error) {
       if (error instanceof ApiError && error.status !== TOO_MANY_REQUESTS) await this.record(context, error.code);
