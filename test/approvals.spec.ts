@@ -168,6 +168,17 @@ it('a replay that nobody answers fails in plain words; an unattended one runs, b
   expect(touched()).toEqual(['Delete']);
 });
 
+it('tapyard replay prints what it waits for', async () => {
+  const { id: device } = (await admin.devices()).find(({ name }) => name === 'notes');
+  const file = shell.write('delete.json', { steps: [{ tool: 'tap', ...DELETE }] });
+  const command = tapyard(server.token, 'replay', file, '--device', device);
+  const { id } = await question();
+  await until(() => command.stderr.includes(`tapyard approvals allow ${id}`));
+  expect([command.stderr, touched()]).toEqual([expect.stringContaining('tap button "Delete"'), []]);
+  await person.policy.answer(id, true);
+  expect([(await command.ended).code, touched()]).toEqual([0, ['Delete']]);
+});
+
 it('a new policy reaches a script that is running', async () => {
   const run = await replay('notes', 'Delete');
   const { id } = await question({ run: run.id });

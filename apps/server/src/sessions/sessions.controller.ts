@@ -14,6 +14,7 @@ import {
   sessionTokenSchema,
   toolResultSchema,
 } from '#contract';
+import { Audited, AuditedBody } from '../audit/audited.js';
 import { Allow, Caller, type Principal } from '../auth/principal.js';
 import { Authority, Departure, Described, listingOf } from '../http/decorators.js';
 import { waitSchema } from '../http/schema.pipe.js';
@@ -35,6 +36,7 @@ export class SessionsController {
 
   @Post()
   @Allow('use')
+  @Audited((_request, session?: Session) => ({ selectors: session?.selectors, apps: session?.apps }))
   @Described({ summary: 'Ask for devices.', answer: openedSessionSchema })
   async openSession(
     @Caller() caller: Principal,
@@ -85,6 +87,7 @@ export class SessionsController {
   @Post(':id/extend')
   @HttpCode(200)
   @Allow('use', 'session')
+  @AuditedBody(extensionSchema)
   @Described({ summary: 'Keep a session longer.', answer: sessionSchema })
   async extendSession(
     @Caller() caller: Principal,
