@@ -128,6 +128,8 @@ export class Berth {
   async thumbnail(epoch: number): Promise<ThumbnailAnswer> {
     const { checkup, lease } = this;
     if (checkup.enrolment?.mode !== 'dedicated' || checkup.isLeftAlone || this.newestEpoch > epoch) return {};
+    // Once its lease has ended, nothing knows what to mask.
+    if (this.record.hasHeldSecret) return {};
     if (lease) return lease.grant.epoch === epoch ? this.thumbnails.ofLease(lease.onlookers) : {};
     if (!this.isIdle || !checkup.health?.healthy) return {};
     const screenshot = async (): Promise<Buffer | undefined> =>

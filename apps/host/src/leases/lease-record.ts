@@ -13,11 +13,14 @@ type Stored = z.infer<typeof recordSchema>;
 export class LeaseRecord {
   private readonly file: StoredFile<Stored>;
   private readonly inherited?: Stored;
+  /** Of the newest lease, also once it has ended. */
+  hasHeldSecret: boolean;
 
   constructor(dataDir: string, serial: string) {
     const remedy = `End any session on ${serial}, remove the file, and start the host again.`;
     this.file = new StoredFile(deviceFile(dataDir, 'lease', serial), recordSchema, remedy);
     this.inherited = this.file.read();
+    this.hasHeldSecret = this.inherited?.hasHeldSecret ?? false;
   }
 
   /** The lease that must not be resumed: no engine of this process would know what to mask. */
@@ -30,6 +33,7 @@ export class LeaseRecord {
   }
 
   note(leaseId: string, { hasHeldSecret }: Pick<Stored, 'hasHeldSecret'>): Promise<void> {
+    this.hasHeldSecret = hasHeldSecret;
     return this.file.write({ leaseId, processes: this.restartsOf(leaseId) + 1, hasHeldSecret });
   }
 }

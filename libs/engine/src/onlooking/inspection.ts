@@ -1,4 +1,4 @@
-import { type Inspection, type Target, targetSchema } from '#contract';
+import { type Inspection, type Target, targetSchema, ToolError } from '#contract';
 import { centre, type Element, RefBook, resolveTarget, type Screen } from '#screen';
 import type { Phone } from '../phone.js';
 
@@ -21,7 +21,10 @@ function targetOf({ secrets }: Phone, screen: Screen, element: Element): Target 
 
 /** Reads the tree for itself, so it may run beside a call, and leaves the session's refs and answers alone. */
 export async function inspect(phone: Phone): Promise<Inspection> {
+  const wasBeingTyped = phone.secrets.isBeingTyped;
   const screen = phone.filter(await phone.driver.readScreen());
+  // A field may hold a start of the secret that is too short to be recognised.
+  if (wasBeingTyped || phone.secrets.isBeingTyped) throw new ToolError('busy', 'A secret is being typed. Try again.');
   phone.scope.check(screen);
   const elements = screen.elements
     .filter(({ sight }) => sight === 'visible')

@@ -1,0 +1,133 @@
+import { Button, Group, Stack, Text, UnstyledButton } from '@mantine/core';
+import { useQuery, type UseQueryResult } from '@tanstack/react-query';
+import { Pointer, RefreshCw } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Inspection } from '#contract';
+import { useFarm } from '../farm/signed-in.js';
+import { Copyable } from '../parts/copyable.js';
+import { Loaded } from '../parts/loaded.js';
+import type { Hand } from './hand.js';
+import classes from './live.module.css';
+import { STEPS } from './watching.js';
+
+type Element = Inspection['elements'][number];
+
+/** An element is known by its target, which outlasts a new reading of the screen. */
+interface Choice {
+  chosen?: string;
+  onChoose(this: void, target: string): void;
+}
+
+const targetOf = ({ target }: Element): string => JSON.stringify(target);
+
+export function useInspection(session: string, device: string, enabled: boolean): UseQueryResult<Inspection> {
+  const { client } = useFarm();
+  const queryFn = (): Promise<Inspection> => client.live.elements(session, device);
+  return useQuery({ queryKey: [STEPS, session, 'elements', device], queryFn, enabled, gcTime: 0 });
+}
+
+/** The elements' frames, over the picture. The list offers the same choice to the keyboard. */
+export function Outlines({ inspection, chosen, onChoose }: Choice & { inspection?: Inspection }): ReactNode {
+  const { size, elements } = inspection ?? { size: { width: 1, height: 1 }, elements: [] };
+  const areaOf = ({ frame }: Element): number => frame.width * frame.height;
+  const across = (points: number): string => `${(100 * points) / size.width}%`;
+  const down = (points: number): string => `${(100 * points) / size.height}%`;
+  return (
+    <div className={classes.outlines} aria-hidden>
+      {[...elements]
+        .sort((one, other) => areaOf(other) - areaOf(one))
+        .map((element, index) => {
+          const { x, y, width, height } = element.frame;
+          return (
+            <span
+              key={index}
+              style={{ left: across(x), top: down(y), width: across(width), height: down(height) }}
+              data-chosen={targetOf(element) === chosen || undefined}
+              onClick={() => onChoose(targetOf(element))}
+            />
+          );
+        })}
+    </div>
+  );
+}
+
+function Row({ element, chosen, onChoose }: Choice & { element: Element }): ReactNode {
+  const { role, texts, id, value, checked, enabled } = element;
+  const state = [
+    value !== undefined && `= ${value}`,
+    checked !== undefined && (checked ? 'on' : 'off'),
+    !enabled && 'disabled',
+  ];
+  return (
+    <li>
+      <UnstyledButton
+        className={classes.element}
+        aria-pressed={targetOf(element) === chosen}
+        onClick={() => onChoose(targetOf(element))}
+      >
+        <Text size="sm" truncate>
+          {texts.join(', ') || role}
+        </Text>
+        <Text size="xs" c="dimmed" truncate>
+          {[role, id && `#${id}`, ...state].filter(Boolean).join(' · ')}
+        </Text>
+      </UnstyledButton>
+    </li>
+  );
+}
+
+export function Inspector({
+  query,
+  hand,
+  ...choice
+}: Choice & { query: UseQueryResult<Inspection>; hand?: Hand }): ReactNode {
+  // The elements of an earlier screen would pass for this one's.
+  const current = { error: query.error, refetch: query.refetch, data: query.error ? undefined : query.data };
+  return (
+    <Loaded query={current}>
+      {({ app, elements }) => {
+        const element = elements.find((one) => targetOf(one) === choice.chosen);
+        return (
+          <>
+            <Stack gap="xs" p="sm" className={classes.chosen}>
+              <Group justify="space-between" wrap="nowrap" gap="xs">
+                <Text size="xs" c="dimmed" truncate>
+                  {app.id ?? app.name}
+                </Text>
+                <Button
+                  size="compact-xs"
+                  variant="default"
+                  flex="none"
+                  leftSection={<RefreshCw size={12} />}
+                  onClick={() => void query.refetch()}
+                >
+                  Read again
+                </Button>
+              </Group>
+              {element ? (
+                <Copyable text={targetOf(element)} what="the target" />
+              ) : (
+                <Text size="sm">Choose an element, here or on the screen, to get its target.</Text>
+              )}
+              {element && hand && (
+                <Button
+                  size="xs"
+                  variant="default"
+                  leftSection={<Pointer size={13} />}
+                  onClick={() => hand.do('tap', { target: element.target })}
+                >
+                  Tap it
+                </Button>
+              )}
+            </Stack>
+            <ul className={classes.list} aria-label="Elements">
+              {elements.map((one, index) => (
+                <Row key={index} element={one} {...choice} />
+              ))}
+            </ul>
+          </>
+        );
+      }}
+    </Loaded>
+  );
+}

@@ -1,0 +1,57 @@
+import { Button } from '@mantine/core';
+import { useMutation } from '@tanstack/react-query';
+import { ClockPlus, Pause, Play } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { Session } from '#contract';
+import { useFarm } from '../farm/signed-in.js';
+import { Confirm, type Question } from '../parts/confirm.js';
+import { McpSetup } from './mcp-setup.js';
+
+const RESUMING = { paused: 'Resume the agent', halted: 'Lift the halt' };
+const EXTENSION_MINUTES = 60;
+
+export function SessionActions({ session }: { session: Session }): ReactNode {
+  const { client, me, may } = useFarm();
+  const { id, state, hold, owner, runId } = session;
+  const [question, setQuestion] = useState<Question>();
+  const toggleHold = useMutation({ mutationFn: () => (hold ? client.policy.resume(id) : client.policy.pause(id)) });
+  const extend = useMutation({ mutationFn: () => client.extendSession(id, EXTENSION_MINUTES) });
+  const end = useMutation({ mutationFn: () => client.endSession(id) });
+  if (runId || (state !== 'active' && state !== 'queued')) return null;
+
+  const isOwner = owner.id === me.subject && may('use');
+  const isActive = state === 'active';
+  const askToEnd = (): void =>
+    setQuestion({
+      title: 'End this session?',
+      consequence: 'Its phones are cleaned and go back to the farm. An agent that is using them is stopped.',
+      action: 'End it',
+      onConfirm: () => end.mutate(),
+    });
+  return (
+    <>
+      {isActive && may('approve') && (
+        <Button
+          variant={hold ? 'filled' : 'default'}
+          size="xs"
+          leftSection={hold ? <Play size={14} /> : <Pause size={14} />}
+          onClick={() => toggleHold.mutate()}
+        >
+          {hold ? RESUMING[hold.kind] : 'Pause the agent'}
+        </Button>
+      )}
+      {isActive && isOwner && <McpSetup session={session} />}
+      {isActive && isOwner && (
+        <Button variant="default" size="xs" leftSection={<ClockPlus size={14} />} onClick={() => extend.mutate()}>
+          Keep for an hour
+        </Button>
+      )}
+      {(isOwner || may('admin')) && (
+        <Button variant="default" size="xs" c="var(--tone-bad)" onClick={isActive ? askToEnd : () => end.mutate()}>
+          {isActive ? 'End session' : 'Leave the queue'}
+        </Button>
+      )}
+      <Confirm question={question} onClose={() => setQuestion(undefined)} />
+    </>
+  );
+}
