@@ -15,7 +15,7 @@ function Step({ call, session }: { call: LoggedCall; session: Session }): ReactN
   const { at, summary, by, code, durationMs, deviceId } = call;
   const Author = by ? User : Bot;
   const device = session.devices.length > 1 && session.devices.find(({ id }) => id === deviceId)?.name;
-  const facts = [by ?? 'Agent', device, new Date(at).toLocaleTimeString(), `${(durationMs / 1000).toFixed(1)} s`];
+  const facts = [by ?? 'Agent', device, new Date(at).toLocaleTimeString(), `${(durationMs / 1000).toFixed(1)}\u00a0s`];
   return (
     <li className={classes.step} data-failed={code && ''}>
       <Author size={15} />

@@ -40,7 +40,7 @@ function Summary({ session }: { session: Session }): ReactNode {
       )}
       {state === 'active' && expiresAt && !runId && (
         <span>
-          Ends <Moment at={expiresAt} />
+          If unused, ends <Moment at={expiresAt} />
         </span>
       )}
       {endedAt && <Moment at={endedAt} />}
