@@ -1,11 +1,22 @@
-import { ChartColumn, Compass, ListOrdered, type LucideIcon, Server, Smartphone, Users } from 'lucide-react';
+import {
+  ChartColumn,
+  Compass,
+  ListOrdered,
+  type LucideIcon,
+  Server,
+  ShieldCheck,
+  Smartphone,
+  Users,
+} from 'lucide-react';
 import type { ComponentType, ReactNode } from 'react';
 import { Redirect, Route, Switch } from 'wouter';
+import { ApprovalCount, ApprovalsPage } from '../approvals/approvals-page.js';
 import { useFarm } from '../farm/signed-in.js';
 import { DevicesPage } from '../fleet/devices/devices-page.js';
 import { HostsPage } from '../fleet/hosts/hosts-page.js';
 import { QueuePage } from '../fleet/queue/queue-page.js';
 import { UsagePage } from '../fleet/usage/usage-page.js';
+import { SessionPage } from '../live/session-page.js';
 import { Empty } from '../parts/empty.js';
 
 interface Section {
@@ -22,6 +33,7 @@ interface Section {
 export const SECTIONS: Section[] = [
   { href: '/devices', label: 'Devices', icon: Smartphone },
   { href: '/queue', label: 'Queue', icon: ListOrdered },
+  { href: '/approvals', label: 'Approvals', icon: ShieldCheck, badge: ApprovalCount },
   { href: '/hosts', label: 'Hosts', icon: Server, right: 'operate' },
   { href: '/usage', label: 'Usage', icon: ChartColumn },
 ];
@@ -37,6 +49,8 @@ export function Pages(): ReactNode {
       </Route>
       <Route path="/devices" component={DevicesPage} />
       <Route path="/queue" component={QueuePage} />
+      <Route path="/sessions/:id" component={SessionPage} />
+      <Route path="/approvals" component={ApprovalsPage} />
       <Route path="/hosts" component={HostsPage} />
       <Route path="/usage" component={UsagePage} />
       <Route>
