@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { Platform } from './device.js';
-import { fields, nameSchema } from './fields.js';
+import { countGiven, fields, nameSchema } from './fields.js';
 import { LIMITS } from './limits.js';
-import { comparisonSchema, scriptReferencesSchema } from './reference.js';
+import { comparisonSchema, referenceNameSchema, scriptReferencesSchema, toleranceShape } from './reference.js';
 import { conditionShape, NAME_ONE_ELEMENT, namesOneElement } from './target.js';
 import { openApp } from './tools/apps.js';
 
@@ -10,8 +10,15 @@ export const expectationSchema = fields({
   ...conditionShape,
   value: z.union([z.string(), z.boolean(), z.number()]).optional(),
   timeout: z.number().min(0).max(LIMITS.waitSeconds).optional(),
+  /** The name of a reference picture. It is compared once the rest holds. */
+  matches: referenceNameSchema.optional(),
+  ...toleranceShape,
 })
-  .refine(namesOneElement, NAME_ONE_ELEMENT)
+  .refine(
+    (it) => namesOneElement(it) || (it.matches && countGiven(it, [...Object.keys(conditionShape), 'value']) === 0),
+    NAME_ONE_ELEMENT,
+  )
+  .refine((it) => it.matches ?? countGiven(it, Object.keys(toleranceShape)) === 0, 'threshold and ignore need matches')
   .refine((expectation) => !expectation.gone || expectation.value === undefined, 'what is gone has no value');
 export type Expectation = z.infer<typeof expectationSchema>;
 
@@ -126,6 +133,8 @@ export const playOptionsSchema = fields({
   textSize: openApp.input.shape.text_size,
   /** Each step's picture is taken once it has settled, and marked with the elements that were read. */
   debug: z.boolean().optional(),
+  /** The first visual check of each name saves its screen as the reference. */
+  updateReferences: z.boolean().optional(),
   /** The name of a checkpoint. It counts as confirmed, and the steps before it are not played. */
   resumeFrom: nameSchema.optional(),
 });

@@ -140,6 +140,8 @@ export interface Screen {
   /** `hide` is a key that closes it without submitting. */
   keyboard?: { frame: Rect; hide?: Point };
   banner?: { frame: Rect };
+  /** Where the system draws its clock and icons. */
+  statusBar?: Rect;
   /** The navigation bar's way back. */
   back?: Element;
   /** A loading indicator is in sight. */

@@ -45,6 +45,7 @@ export function readScreen(source: string, facts: ScreenFacts = {}): Screen {
     views: () => (views ??= viewsOf(boxes[0], made, (draft) => toElement(draft, scene, scrollers), nativeScale)),
     nativeScale,
     scrollers: [...scrollers.values()],
+    statusBar: tree.statusStrip,
     locked: tree.locked,
     needsPerson: tree.needsPerson,
     ...findLandmarks(boxes, made, scene),

@@ -14,6 +14,7 @@ import {
 import { missingVariable } from './interpreter/variables.js';
 import { quoted } from './readers/document.js';
 import { accountFieldOf, expressionsIn } from './templates.js';
+import { referenceNameOf, whyUncomparable } from './visual-checks.js';
 import { certainIssues, checkStepArguments, gateSchemaOf } from './words.js';
 import { Flaw, leastSteps } from './weighing.js';
 
@@ -60,9 +61,10 @@ function whyUnplayable({ step, dialect }: Placed, { sources = {} }: Script): str
 /** The first thing that keeps a script from running, whatever it is given. */
 export function flawOf(script: Script): Flaw | undefined {
   if (script.steps.length === 0) return new Flaw('A flow needs at least one command.');
+  const spellings = new Map<string, string>();
   for (const placed of everyStep(script)) {
     try {
-      const why = whyUnplayable(placed, script);
+      const why = whyUnplayable(placed, script) ?? whyUncomparable(placed.step, spellings);
       if (why) return new Flaw(why, placed.step, placed.file);
     } catch (error) {
       if (!(error instanceof ToolError)) throw error;
@@ -106,6 +108,19 @@ function missingVariableOf(script: Script, { variables, secrets }: PlayOptions):
     if (missing !== undefined) return new Flaw(missingVariable(missing), one.step, one.file);
   }
   return undefined;
+}
+
+export interface VisualCheck {
+  name: string;
+  /** In the script's own file. 1 for a check in one that it includes. */
+  line: number;
+}
+
+export function visualChecksOf(script: Script): VisualCheck[] {
+  return everyStep(script).flatMap(({ step, file }) => {
+    const name = referenceNameOf(step);
+    return name === undefined ? [] : { name, line: file ? 1 : (step.line ?? 1) };
+  });
 }
 
 /** Where among a script's own steps the checkpoint of this name stands, or -1. */

@@ -32,7 +32,7 @@ export async function play(files, { answer = () => ({}), world, ...options } = {
     perform,
     command: perform,
     holds: async ({ text }) => text === 'here',
-    expect: (args) => perform({ tool: 'expect', args }),
+    expect: async (args) => void (await perform({ tool: 'expect', args })),
     isAppsDoing: ({ code }) => ['not_found', 'expect_failed'].includes(code),
     ...world,
   };

@@ -5,6 +5,22 @@ const GREY = 96;
 /** In points. Letters overhang their frames a little. */
 const MARGIN = 2;
 
+/** The pixels that a part of the screen, given in points, takes up in a picture. `right` and `bottom` lie outside. */
+export function pixelsUnder(
+  { x, y, width, height }: Rect,
+  picture: Size,
+  screen: Size,
+): Record<'left' | 'right' | 'top' | 'bottom', number> {
+  const pixel = (points: number, side: keyof Size): number =>
+    Math.min(picture[side], Math.max(0, Math.round((points * picture[side]) / screen[side])));
+  return {
+    left: pixel(x - MARGIN, 'width'),
+    right: pixel(x + width + MARGIN, 'width'),
+    top: pixel(y - MARGIN, 'height'),
+    bottom: pixel(y + height + MARGIN, 'height'),
+  };
+}
+
 /** The picture with these parts of the screen, given in points, in plain grey. With none it is the picture itself. */
 export async function paintOver(image: Buffer, screen: Size, masks: Rect[], format: 'png' | 'jpeg'): Promise<Buffer> {
   if (masks.length === 0) return image;
@@ -13,11 +29,9 @@ export async function paintOver(image: Buffer, screen: Size, masks: Rect[], form
     // A picture that is not turned as the screen is has no place that is known to be safe.
     pixels.fill(GREY);
   }
-  const column = (x: number): number => Math.min(width, Math.max(0, Math.round((x * width) / screen.width)));
-  const row = (y: number): number => Math.min(height, Math.max(0, Math.round((y * height) / screen.height)));
   for (const mask of masks) {
-    const [left, right] = [column(mask.x - MARGIN), column(mask.x + mask.width + MARGIN)];
-    for (let y = row(mask.y - MARGIN); y < row(mask.y + mask.height + MARGIN); y++) {
+    const { left, right, top, bottom } = pixelsUnder(mask, { width, height }, screen);
+    for (let y = top; y < bottom; y++) {
       pixels.fill(GREY, (y * width + left) * CHANNELS, (y * width + right) * CHANNELS);
     }
   }

@@ -9,9 +9,11 @@ import {
   readFile,
   readScript,
   scriptJsonSchema,
+  type ScriptReading,
   toFolderConfig,
   toPolicy,
 } from '#script';
+import { lackingInFolder, readCheckout } from '../references/checkout.js';
 import { describeProblems, type FileReading, orderProblems, readWith } from '../replay/script-files.js';
 import { isConfigName, listPath, openFile } from '../suites/paths.js';
 import { EXIT } from '../terminal/failure.js';
@@ -28,12 +30,18 @@ function otherReaderOf(file: string, document: Document): Reader | undefined {
   return isConfigName(file) || isFolderConfig(document) ? toFolderConfig : undefined;
 }
 
+function withReferences(reading: ScriptReading): ScriptReading {
+  const comparing = reading.script && readCheckout(reading.script);
+  if (!comparing) return reading;
+  return { ...reading, problems: comparing.problems.length > 0 ? comparing.problems : lackingInFolder(comparing) };
+}
+
 function lintFile(file: string): FileReading {
   return readWith(file, (bytes) => {
     // The reader of accounts keeps a password out of what it says about broken YAML.
     if (/^accounts\s*:/m.test(bytes.toString())) return readAccounts(file, bytes);
     const reader = readFile(file, bytes, (document) => otherReaderOf(file, document)).value;
-    return reader ? readFile(file, bytes, reader) : readScript(file, bytes, openFile);
+    return reader ? readFile(file, bytes, reader) : withReferences(readScript(file, bytes, openFile));
   });
 }
 

@@ -1,17 +1,19 @@
 import { randomUUID } from 'node:crypto';
 import type { FarmClient } from '#client';
 import type { DeviceSelector, Platform, RunRequest, TextSize } from '#contract';
-import type { Media } from '#script';
 import { type PhoneChoice, selectorOf } from '../farm/leasing.js';
 import { UserError } from '../terminal/failure.js';
-import { readSuite } from './script-files.js';
+import { readSuite, type Suite } from './script-files.js';
 import { type VariableOptions, variablesOf } from './variables.js';
 
 export interface RequestOptions
   extends
     VariableOptions,
     Omit<PhoneChoice, 'device' | 'platform'>,
-    Pick<RunRequest, 'name' | 'key' | 'phones' | 'retries' | 'failFast' | 'seed' | 'resumeFrom' | 'debug'> {
+    Pick<
+      RunRequest,
+      'name' | 'key' | 'phones' | 'retries' | 'failFast' | 'seed' | 'resumeFrom' | 'debug' | 'updateReferences'
+    > {
   device?: string[];
   platform?: Platform[];
   includeTags?: string[];
@@ -31,7 +33,10 @@ function selectorsOf({ device: ids, platform: platforms, ...choice }: RequestOpt
 }
 
 /** Reads and checks the files. It needs no farm. */
-export function requestOf(paths: string[], options: RequestOptions): { asked: RunRequest; media: Media[] } {
+export function requestOf(
+  paths: string[],
+  options: RequestOptions,
+): { asked: RunRequest } & Pick<Suite, 'media' | 'comparing'> {
   const { variables, secrets } = variablesOf(options);
   const devices = selectorsOf(options);
   const { includeTags, excludeTags } = options;
@@ -64,8 +69,9 @@ export function requestOf(paths: string[], options: RequestOptions): { asked: Ru
     inOrder: options.inOrder ? scripts.length : suite.inOrder,
     continueOnFailure: suite.continueOnFailure,
     rerun: options.rerunFailed,
+    updateReferences: options.updateReferences,
   };
-  return { asked, media: suite.media };
+  return { asked, media: suite.media, comparing: suite.comparing };
 }
 
 /** The farm says which phones would do, by the rules by which it leases them. */

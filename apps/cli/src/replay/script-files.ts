@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import type { FarmClient } from '#client';
 import { type Script, ToolError } from '#contract';
 import { type Media, type Problem, readScript, type ScriptReading, stemOf } from '#script';
+import { type Comparing, readCheckout } from '../references/checkout.js';
 import { contentOf } from '../uploading/content.js';
 import { type Listing, listPath, openFile } from '../suites/paths.js';
 
@@ -54,6 +55,8 @@ export interface Suite {
   continueOnFailure: boolean;
   /** For `uploadMedia`. */
   media: Media[];
+  /** Those of `scripts` that make visual checks. */
+  comparing: Comparing[];
   /** As `file:line: message`. */
   problems: string[];
 }
@@ -94,11 +97,18 @@ export function readSuite(paths: string[], choice: SuiteChoice = {}): Suite {
     }
     continueOnFailure &&= config?.executionOrder?.continueOnFailure ?? true;
   }
-  const problems = describeProblems(wanted);
+  const comparing: Comparing[] = [];
+  for (const reading of wanted) {
+    const found = reading.script && readCheckout(reading.script);
+    if (!found) continue;
+    reading.script = found.script;
+    comparing.push(found);
+  }
+  const problems = describeProblems([...wanted, ...comparing]);
   const readings = problems.length > 0 ? [] : [...new Set([...ordered, ...wanted])];
   const scripts = readings.flatMap(({ script }) => (script ? withEnvironment(script, choice.variables ?? {}) : []));
   const media = readings.flatMap((reading) => reading.media ?? []);
-  return { scripts, inOrder: Math.min(ordered.size, scripts.length), continueOnFailure, media, problems };
+  return { scripts, inOrder: Math.min(ordered.size, scripts.length), continueOnFailure, media, comparing, problems };
 }
 
 /** Puts the pictures that flows add among the project's uploads, before the run is submitted. */

@@ -5,12 +5,18 @@ import { ToolError } from '#contract';
 const UPLOAD_MS = 20_000;
 
 /** Pictures go over HTTP, so that they never hold up the command link. Gives the artifact's name. */
-export async function uploadPicture(url: string, token: string, leaseId: string, jpeg: Buffer): Promise<string> {
-  const name = `${randomUUID()}.jpg`;
+export async function uploadPicture(
+  url: string,
+  token: string,
+  leaseId: string,
+  image: Buffer,
+  format?: 'png',
+): Promise<string> {
+  const name = `${randomUUID()}.${format ?? 'jpg'}`;
   const answer = await request(`${url}/api/v1/host/leases/${encodeURIComponent(leaseId)}/artifacts/${name}`, {
     method: 'PUT',
-    headers: { authorization: `Bearer ${token}`, 'content-type': 'image/jpeg' },
-    body: jpeg,
+    headers: { authorization: `Bearer ${token}`, 'content-type': `image/${format ?? 'jpeg'}` },
+    body: image,
     signal: AbortSignal.timeout(UPLOAD_MS),
   }).catch(() => undefined);
   await answer?.body.dump();

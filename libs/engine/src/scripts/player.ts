@@ -1,12 +1,22 @@
-import type { ErrorCode, PlayOptions, Step } from '#contract';
+import {
+  namesOneElement,
+  type ErrorCode,
+  type Expectation,
+  parseArguments,
+  type PlayOptions,
+  type Step,
+  type ToolArgs,
+  toolNamed,
+} from '#contract';
 import { type Performed, type Player, typedCharacters, wordArguments } from '#script';
 import type { Call } from '../call.js';
+import { type ReferenceOwner, VisualChecks } from '../comparing/visual-checks.js';
 import { DeviceFault } from '../driver.js';
 import { Hands, type Phone } from '../phone.js';
 import { wordsOf } from '../tools/handler.js';
 import { clearScreen } from '../touching/finding.js';
 import { keepingSecret } from '../typing/secret-entry.js';
-import { holds, waitUntil } from './expectations.js';
+import { holds, USUAL_TIMEOUT_SECONDS, waitUntil } from './expectations.js';
 import type { FlowState } from './flows/command.js';
 import { playCommand } from './flows/index.js';
 import { handle } from './handling.js';
@@ -36,13 +46,25 @@ function launchesWith({ language, textSize }: PlayOptions): (step: Pick<Step, 't
 }
 
 /** Plays steps on a phone without building an answer for each. */
-export function playerFor(phone: Phone, call: Call, options: PlayOptions = {}): Player {
+export function playerFor(phone: Phone, call: Call, options: PlayOptions = {}, owner?: ReferenceOwner): Player {
   // Only the steps themselves count as a script's progress.
   const quiet: Call = { ...call, report: () => undefined };
   const hands = new CountingHands(phone, quiet, 'script');
   const hastyHands = new CountingHands(phone, quiet, 'optional_step');
   const withLaunchOptions = launchesWith(options);
   const flow: FlowState = { permissions: new Map(), isOffline: false };
+  const checks = new VisualChecks(hands, options, owner);
+
+  function compare({ tool, args }: Step): Promise<Performed> {
+    const check = parseArguments(toolNamed(tool), args) as ToolArgs<'compare_screen'>;
+    return phone.gate.withRules(hands, tool, check, () => checks.require(check, USUAL_TIMEOUT_SECONDS));
+  }
+
+  async function expect(expectation: Expectation): Promise<Performed | undefined> {
+    const { matches: name, threshold, ignore, timeout = USUAL_TIMEOUT_SECONDS } = expectation;
+    if (namesOneElement(expectation)) await waitUntil(hands, expectation, 'expect_failed');
+    return name === undefined ? undefined : checks.require({ name, threshold, ignore }, timeout);
+  }
 
   async function callTool(by: Hands, step: Pick<Step, 'tool' | 'args'>): Promise<Performed> {
     const message = wordsOf(await handle(by, withLaunchOptions(step)));
@@ -54,6 +76,7 @@ export function playerFor(phone: Phone, call: Call, options: PlayOptions = {}): 
     if (step.tool === 'capture') return capture(by, wordArguments('capture', step.args));
     if (step.tool === 'checkpoint') return checkpoint(by, wordArguments('checkpoint', step.args));
     if (step.tool === 'expect_screen') return expectScreen(by, wordArguments('expect_screen', step.args));
+    if (step.tool === 'compare_screen') return compare(step);
     return callTool(by, step);
   }
 
@@ -76,7 +99,7 @@ export function playerFor(phone: Phone, call: Call, options: PlayOptions = {}): 
         playCommand(step, { hands, flow, idleMs, call: (tool, args) => callTool(hands, { tool, args }) }),
       ),
     holds: async (condition) => holds(hands, await clearScreen(hands), condition),
-    expect: (expectation) => waitUntil(hands, expectation, 'expect_failed'),
+    expect,
     isAppsDoing: (error) => !call.signal.aborted && !(error instanceof DeviceFault) && APPS_CODES.includes(error.code),
   };
 }

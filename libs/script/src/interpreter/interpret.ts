@@ -40,6 +40,12 @@ interface Origin {
   file?: string;
 }
 
+/** What a step did, and what its `expect` has compared. */
+function together(performed?: Performed, compared?: Performed): Performed | undefined {
+  if (!performed || !compared) return performed ?? compared;
+  return { ...performed, ...compared, message: `${performed.message} ${compared.message}` };
+}
+
 class Interpreter {
   private readonly variables: Variables;
   private readonly random: ReturnType<typeof mersenne>;
@@ -140,8 +146,9 @@ class Interpreter {
     for (let retries = 0; ; retries++) {
       try {
         performed ??= await this.perform(step, origin);
-        if (step.expect) await this.player.expect(step.expect);
-        if (performed !== 'block') await this.results.add(step, origin.file, performed);
+        const compared = step.expect && (await this.player.expect(step.expect));
+        const told = together(performed === 'block' ? undefined : performed, compared || undefined);
+        if (told) await this.results.add(step, origin.file, told);
         return;
       } catch (error) {
         if (!(error instanceof ToolError)) throw error;

@@ -1,7 +1,7 @@
 import type { Condition, Expectation, Platform, Step, StepResult, ToolError } from '#contract';
 
 /** What one step did. */
-export interface Performed extends Pick<StepResult, 'message' | 'picture' | 'drift' | 'typed'> {
+export interface Performed extends Pick<StepResult, 'message' | 'picture' | 'drift' | 'typed' | 'comparison'> {
   skipped?: boolean;
   /** What it read from the screen. */
   text?: string;
@@ -21,8 +21,8 @@ export interface Player {
   command(step: Step, idleMs: number): Promise<Performed>;
   /** Checks once, without waiting. */
   holds(condition: Condition): Promise<boolean>;
-  /** Waits for the expectation up to its timeout. */
-  expect(expectation: Expectation): Promise<void>;
+  /** Waits for the expectation up to its timeout. Only a visual check has something to tell. */
+  expect(expectation: Expectation): Promise<Performed | void>;
   /** Whether the app was not as the step wanted it. Only such a failure may be retried, or passed over. */
   isAppsDoing(error: ToolError): boolean;
 }

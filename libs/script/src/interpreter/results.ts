@@ -1,4 +1,4 @@
-import { errorResult, type Step, type StepResult, type ToolError } from '#contract';
+import { errorResult, Mismatch, type Step, type StepResult, type ToolError } from '#contract';
 import type { Performed } from './player.js';
 import { stepTitle } from './step-title.js';
 
@@ -27,10 +27,10 @@ export class Results {
   async add(step: Step, file: string | undefined, { message, skipped, ...performed }: Performed): Promise<StepResult> {
     const durationMs = Math.round(performance.now() - this.startedAt);
     await this.release();
-    const { picture, drift, typed } = performed;
+    const { picture, drift, typed, comparison } = performed;
     const place = { number: this.number++, file, line: step.line, title: step.label ?? stepTitle(step) };
     const status = skipped ? 'skipped' : 'passed';
-    this.held = { step, result: { ...place, status, message, durationMs, picture, drift, typed } };
+    this.held = { step, result: { ...place, status, message, durationMs, picture, drift, typed, comparison } };
     this.startedAt = performance.now();
     return this.held.result;
   }
@@ -38,7 +38,8 @@ export class Results {
   /** A failure belongs to the innermost step that it passes through. */
   async fail(step: Step, file: string | undefined, error: ToolError): Promise<void> {
     if (this.failures.has(error)) return;
-    const result = await this.add(step, file, { message: errorResult(error.code, error.message).text });
+    const comparison = error instanceof Mismatch ? error.comparison : undefined;
+    const result = await this.add(step, file, { message: errorResult(error.code, error.message).text, comparison });
     result.status = 'failed';
     this.failures.set(error, result);
   }

@@ -194,7 +194,7 @@ const NEEDS_AI = "It needs Maestro's cloud service.";
 const NO_DARK_MODE = 'Tapyard neither sets nor reads the appearance.';
 
 export const REFUSED_COMMANDS: Record<string, string> = {
-  assertScreenshot: 'Tapyard does not compare pictures yet.',
+  assertScreenshot: 'Maestro compares pictures by other rules. Use compare_screen in a script.',
   assertWithAI: NEEDS_AI,
   assertNoDefectsWithAI: NEEDS_AI,
   extractTextWithAI: NEEDS_AI,

@@ -23,7 +23,7 @@ export { mistakesIn } from './mistakes.js';
 export const KEYS_WITHOUT_EFFECT = ['route', 'place', 'seen', 'repaired', 'look', 'screenshot', 'brief'];
 const UNSUPPORTED_STEP_KEYS = ['tap_saved', 'player'];
 const UNSUPPORTED_TOOLS = ['tap_saved', 'drive'];
-const UNSUPPORTED_EXPECT_KEYS = ['matches', 'threshold', 'ignore', 'under'];
+const UNSUPPORTED_EXPECT_KEYS = ['under'];
 
 function count(most: number): z.ZodType<number | string> {
   const error = `expected a whole number up to ${most}, or a variable`;

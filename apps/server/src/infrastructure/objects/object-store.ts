@@ -17,6 +17,10 @@ export function uploadObject(upload: { projectId: string; objectId: string }): O
   return `projects/${upload.projectId}/uploads/${upload.objectId}`;
 }
 
+export function referenceObject(projectId: string, sha256: string): ObjectKey {
+  return `projects/${projectId}/references/${sha256}.png`;
+}
+
 export interface StoredObject {
   bytes: number;
   content: Readable;

@@ -2,6 +2,8 @@ import escapeHtml from 'escape-html';
 import {
   type Attempt,
   type AttemptState,
+  COMPARED_PICTURES,
+  type Comparison,
   describeMs,
   PLATFORM_NAMES,
   STATE_WORDS,
@@ -61,6 +63,7 @@ export class AttemptPanels {
     this.room.steps -= steps.length;
     const failed = steps.find(({ number }) => number === attempt.failedStep?.number);
     const key = failed ?? steps.findLast(({ picture }) => picture) ?? steps.at(-1);
+    const compared = failed?.comparison ? await this.sideBySide(attempt, failed.comparison) : '';
     const pictures = await this.picturesOf(attempt, steps, key);
     const longestMs = Math.max(1, ...steps.map(({ durationMs }) => durationMs));
     const items = steps.map((step) => stepItem(step, longestMs, pictures.get(step), step === key));
@@ -71,8 +74,25 @@ export class AttemptPanels {
       pictures.size > 1 && 'Point at a step to see its screen',
     ];
     const viewer = `<div class="viewer${pictures.size > 0 ? ' pictured' : ''}"><div class="steps"><ol>${items.join('\n')}</ol></div></div>`;
-    return `<div class="panel">${why}${steps.length > 0 ? viewer : ''}${logOf(steps)}
+    return `<div class="panel">${why}${compared}${steps.length > 0 ? viewer : ''}${logOf(steps)}
 <p class="facts">${notes.filter(Boolean).join(' · ')}</p></div>`;
+  }
+
+  /** Only the difference, which is small, has the room of a failure's picture. */
+  private async sideBySide(attempt: Attempt, comparison: Comparison): Promise<string> {
+    const shown: string[] = [];
+    for (const which of COMPARED_PICTURES) {
+      const name = comparison[which];
+      const share = which === 'difference' ? 'keyPictureBytes' : 'otherPictureBytes';
+      if (!name || this.room[share] <= 0) continue;
+      const png = await (which === 'reference' ? this.source.reference(name) : this.source.picture(attempt, name));
+      this.room[share] -= png?.length ?? 0;
+      if (!png || this.room[share] < 0) continue;
+      shown.push(
+        `<div><h4>${which}</h4><img src="data:image/png;base64,${png.toString('base64')}" alt="The ${which} picture"></div>`,
+      );
+    }
+    return `<div class="compared">${shown.join('')}</div>`;
   }
 
   /** As data URLs, the latest first. */

@@ -6,7 +6,7 @@ import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { REPORT_NAMES, type ReportName } from '#contract';
 import { Database } from '../../infrastructure/database/database.js';
 import { Jobs } from '../../infrastructure/jobs.js';
-import { leaseObject, ObjectStore, runObject } from '../../infrastructure/objects/object-store.js';
+import { leaseObject, ObjectStore, referenceObject, runObject } from '../../infrastructure/objects/object-store.js';
 import { Settings } from '../../infrastructure/settings.js';
 import { Webhooks } from '../../webhooks/webhooks.js';
 import { type RunRow, RunStore, summaryView, WITHOUT_INPUTS } from '../run-store.js';
@@ -78,6 +78,7 @@ export class Reporter implements OnModuleInit {
     return {
       run: await this.store.view(row),
       steps: (attempt, take, after) => this.store.steps(attempt.id, take, after),
+      reference: (sha256) => this.objects.get(referenceObject(row.projectId, sha256)),
       picture: async (attempt, name) => {
         const id = leaseIds.get(attempt.id);
         return id ? this.objects.get(leaseObject({ projectId: row.projectId, id }, name)) : undefined;

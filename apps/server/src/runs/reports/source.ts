@@ -6,6 +6,7 @@ export interface ReportSource {
   /** In order. A negative `take` gives the last. */
   steps(attempt: Attempt, take: number, after?: number): Promise<StepResult[]>;
   picture(attempt: Attempt, name: string): Promise<Buffer | undefined>;
+  reference(sha256: string): Promise<Buffer | undefined>;
 }
 
 /** Gives a report's text piece by piece. */

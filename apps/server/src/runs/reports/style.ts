@@ -50,6 +50,8 @@ details[open] > summary::after { rotate: 90deg; }
 .why { margin: 0 0 12px; padding: 10px 14px; border-left: 3px solid var(--tone); border-radius: 8px; white-space: pre-wrap;
   background: color-mix(in srgb, var(--tone) 8%, transparent); }
 
+.compared { display: flex; gap: 16px; margin-bottom: 16px; }
+.compared h4 { margin-top: 0; }
 .viewer { position: relative; }
 .pictured { min-height: 500px; padding-right: 250px; }
 /* Reversed, so that a long list starts at its end, where the failure is. */

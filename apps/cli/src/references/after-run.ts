@@ -1,0 +1,116 @@
+// What a run's visual checks leave beside their scripts.
+import { chmodSync, lstatSync, mkdirSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { globSync } from 'tinyglobby';
+import type { FarmClient } from '#client';
+import { type ComparedPicture, inCheckout, type RunComparison, runComparisonSchema } from '#contract';
+import { replaceFileSync } from '#lifecycle';
+import { despiteOutage } from '../farm/outage.js';
+import { UserError } from '../terminal/failure.js';
+import { type Comparing, folderBeside } from './checkout.js';
+import { allPages } from './pages.js';
+
+const FETCHING_MS = 120_000;
+const ACTUAL = '@actual.png';
+const DIFFERENCE = '@difference.png';
+/** As any other file of a checkout, which the next step of a CI job may read as another user. */
+const READABLE = 0o644;
+
+function patiently<Answer>(ask: (signal: AbortSignal) => Promise<Answer>): Promise<Answer> {
+  const deadline = AbortSignal.timeout(FETCHING_MS);
+  return despiteOutage(() => ask(deadline), deadline).catch((error: unknown) => {
+    throw deadline.aborted ? new UserError("The farm did not send the run's pictures in time.", 'unreachable') : error;
+  });
+}
+
+/** A checkout may come from anyone's pull request, and a link in it could lead anywhere. */
+function writePicture(folder: string, file: string, png: Uint8Array): void {
+  const link = [folder, dirname(file), file].find((path) =>
+    lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink(),
+  );
+  if (link) throw new UserError(`${link} is a link, and no picture is written through one.`);
+  mkdirSync(dirname(file), { recursive: true });
+  replaceFileSync(file, Buffer.from(png));
+  chmodSync(file, READABLE);
+}
+
+/** An earlier run's differences would be taken for this one's. Any other file is left. */
+export function clearDifferences(scripts: Comparing[]): void {
+  for (const folder of scripts.map(({ file }) => folderBeside(file, 'diff'))) {
+    if (!lstatSync(folder, { throwIfNoEntry: false })?.isDirectory()) continue;
+    const options = { cwd: folder, followSymbolicLinks: false };
+    const files = globSync([`*/*${ACTUAL}`, `*/*${DIFFERENCE}`], options).map((found) => join(folder, found));
+    for (const file of files) rmSync(file, { force: true });
+    for (const emptied of [...new Set(files.map((file) => dirname(file))), folder]) {
+      if (readdirSync(emptied).length === 0) rmdirSync(emptied);
+    }
+  }
+}
+
+/** A run's visual checks, as far as they belong to these scripts. */
+export class RunPictures {
+  private constructor(
+    private readonly farm: FarmClient,
+    private readonly runId: string,
+    private readonly checks: { owner: Comparing; check: RunComparison }[],
+  ) {}
+
+  static async read(farm: FarmClient, runId: string, scripts: Comparing[]): Promise<RunPictures> {
+    const owners = new Map(scripts.map((comparing) => [comparing.script.references.script, comparing]));
+    const listed = await allPages((skip) => patiently((signal) => farm.references.ofRun(runId, skip, signal)));
+    // Their names become paths.
+    const checks = listed.flatMap((written) => {
+      const check = runComparisonSchema.parse(written);
+      const owner = owners.get(check.comparison.script);
+      return owner ? { owner, check } : [];
+    });
+    return new RunPictures(farm, runId, checks);
+  }
+
+  get failed(): RunComparison[] {
+    return this.checks.map(({ check }) => check).filter(({ hasFailed, comparison }) => hasFailed && comparison.actual);
+  }
+
+  /** Answers the file that shows each failure best. */
+  async writeDifferences(): Promise<string[]> {
+    const written = new Set<string>();
+    for (const { owner, check } of this.checks) {
+      const { variant, name, actual, difference } = check.comparison;
+      if (!check.hasFailed || !actual) continue;
+      const folder = folderBeside(owner.file, 'diff');
+      const stem = join(folder, variant, name);
+      writePicture(folder, stem + ACTUAL, await this.fetch(check, 'actual'));
+      if (difference) writePicture(folder, stem + DIFFERENCE, await this.fetch(check, 'difference'));
+      written.add(stem + (difference ? DIFFERENCE : ACTUAL));
+    }
+    return [...written];
+  }
+
+  /**
+   * Writes what the run saved and what was accepted in it, and answers the files. A script that had no folder also gets
+   * the farm's pictures that it was compared with, since its new folder will be all that counts.
+   */
+  async writeReferences(): Promise<string[]> {
+    const isNews = ({ comparison }: RunComparison): boolean => comparison.outcome === 'saved' || !!comparison.accepted;
+    const due = new Map<string, { folder: string; check: RunComparison }>();
+    for (const { owner, check } of this.checks) {
+      const { variant, name, reference, accepted } = check.comparison;
+      const { checkout } = owner.script.references;
+      const sha256 = accepted?.sha256 ?? reference;
+      if (!sha256 || (checkout && (!isNews(check) || inCheckout(checkout, variant, name) === sha256))) continue;
+      const folder = folderBeside(owner.file, 'references');
+      const existing = owner.pictures.find(({ path }) => path === `${variant}/${name}`.toLowerCase());
+      const file = existing?.file ?? join(folder, variant, `${name}.png`);
+      if (isNews(check) || !due.has(file)) due.set(file, { folder, check });
+    }
+    for (const [file, { folder, check }] of due) {
+      writePicture(folder, file, await this.fetch(check, check.comparison.accepted ? 'actual' : 'reference'));
+    }
+    return [...due.keys()].sort();
+  }
+
+  private fetch({ attemptId, step }: RunComparison, which: ComparedPicture): Promise<Uint8Array> {
+    const place = { runId: this.runId, attemptId, step };
+    return patiently((signal) => this.farm.references.stepPicture(place, which, signal));
+  }
+}

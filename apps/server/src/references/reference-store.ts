@@ -1,0 +1,130 @@
+import { createHash } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import { LIMITS, type Reference, type ReferenceKey, type ReferencePage, sizeOfReference, ToolError } from '#contract';
+import type { Principal } from '../auth/principal.js';
+import { Subjects } from '../auth/subjects.js';
+import type { Prisma, Reference as ReferenceRow } from '../generated/client.js';
+import { ApiError, badRequest, notFound } from '../http/api-error.js';
+import { Database } from '../infrastructure/database/database.js';
+import { newId } from '../infrastructure/ids.js';
+import { ObjectStore, referenceObject } from '../infrastructure/objects/object-store.js';
+
+const LOOKUPS_AT_ONCE = 16;
+
+/** A project's references, or those that one subject has made of a personal phone. */
+export interface Shelf {
+  projectId: string;
+  privateTo: string | null;
+}
+
+function sha256Of(content: Buffer | string): string {
+  return createHash('sha256').update(content).digest('hex');
+}
+
+function keyOf(privateTo: string | null, { script, app, variant, name }: ReferenceKey): string {
+  return sha256Of(JSON.stringify([privateTo, script, app, variant, name.toLowerCase()]));
+}
+
+function visibleTo({ projectId, subject }: Principal): Prisma.ReferenceWhereInput {
+  return { projectId, OR: [{ privateTo: null }, { privateTo: subject }] };
+}
+
+function checkedSizeOf(png: Buffer): ReturnType<typeof sizeOfReference> {
+  try {
+    return sizeOfReference(png);
+  } catch (error) {
+    throw error instanceof ToolError ? badRequest(`This cannot be a reference: ${error.message}.`) : error;
+  }
+}
+
+/** Pictures are kept by their hash, so no branch's are written over by another's. Rows give names to some of them. */
+@Injectable()
+export class ReferenceStore {
+  constructor(
+    private readonly database: Database,
+    private readonly objects: ObjectStore,
+    private readonly subjects: Subjects,
+  ) {}
+
+  async picture(projectId: string, sha256: string): Promise<Buffer> {
+    const png = await this.objects.get(referenceObject(projectId, sha256));
+    if (!png) throw notFound('reference picture', sha256);
+    return png;
+  }
+
+  async lacking(projectId: string, hashes: string[]): Promise<string[]> {
+    const lacking: string[] = [];
+    const lookUp = async (sha256: string): Promise<void> => {
+      const stored = await this.objects.open(referenceObject(projectId, sha256));
+      if (stored) stored.content.destroy();
+      else lacking.push(sha256);
+    };
+    const due = [...new Set(hashes)];
+    while (due.length > 0) await Promise.all(due.splice(0, LOOKUPS_AT_ONCE).map(lookUp));
+    return lacking.sort();
+  }
+
+  async receive(projectId: string, sha256: string, png: Buffer): Promise<void> {
+    checkedSizeOf(png);
+    if (sha256Of(png) !== sha256) throw badRequest('That is not the hash of this picture.');
+    await this.objects.put(referenceObject(projectId, sha256), png);
+  }
+
+  /** The hash of the picture of that name. A subject's own comes before the project's. */
+  async find({ projectId, privateTo }: Shelf, named: ReferenceKey): Promise<string | undefined> {
+    const key = { in: [keyOf(privateTo, named), keyOf(null, named)] };
+    const rows = await this.database.reference.findMany({ where: { projectId, key } });
+    return (rows.find((row) => row.privateTo) ?? rows[0])?.sha256;
+  }
+
+  async save({ projectId, privateTo }: Shelf, named: ReferenceKey, png: Buffer, savedBy: string): Promise<Reference> {
+    const key = keyOf(privateTo, named);
+    const others = await this.database.reference.count({ where: { projectId, key: { not: key } } });
+    if (others >= LIMITS.referencesPerProject) {
+      const remedy = 'Remove some with `tapyard references remove`.';
+      throw new ApiError(
+        409,
+        'too_many',
+        `A project keeps ${LIMITS.referencesPerProject} references at most. ${remedy}`,
+      );
+    }
+    const { script, app, variant, name } = named;
+    const picture = { name, sha256: sha256Of(png), ...checkedSizeOf(png), savedBy, savedAt: new Date() };
+    await this.objects.put(referenceObject(projectId, picture.sha256), png);
+    const row = await this.database.reference.upsert({
+      where: { projectId_key: { projectId, key } },
+      create: { id: newId('reference'), projectId, key, privateTo, script, app, variant, ...picture },
+      update: picture,
+    });
+    return viewOf(row, await this.subjects.namesOf([savedBy]));
+  }
+
+  async list(caller: Principal, { script, skip }: ReferencePage): Promise<Reference[]> {
+    const rows = await this.database.reference.findMany({
+      where: { ...visibleTo(caller), script },
+      orderBy: [{ script: 'asc' }, { name: 'asc' }, { variant: 'asc' }, { id: 'asc' }],
+      skip,
+      take: LIMITS.referencePage,
+    });
+    const names = await this.subjects.namesOf(rows.map(({ savedBy }) => savedBy));
+    return rows.map((row) => viewOf(row, names));
+  }
+
+  async get(caller: Principal, id: string): Promise<ReferenceRow> {
+    const row = await this.database.reference.findFirst({ where: { id, ...visibleTo(caller) } });
+    if (!row) throw notFound('reference', id);
+    return row;
+  }
+
+  /** Only the name goes. A run, or a checkout that is about to be run, may still need the picture. */
+  async remove(caller: Principal, id: string): Promise<void> {
+    const { count } = await this.database.reference.deleteMany({ where: { id, ...visibleTo(caller) } });
+    if (count === 0) throw notFound('reference', id);
+  }
+}
+
+function viewOf(row: ReferenceRow, names: Map<string, string>): Reference {
+  const { id, script, app, variant, name, sha256, width, height, savedBy, savedAt } = row;
+  const saved = { savedBy: names.get(savedBy) ?? savedBy, savedAt: savedAt.toISOString() };
+  return { id, script, app, variant, name, sha256, width, height, ...saved };
+}
