@@ -7,6 +7,7 @@ import { declareFiles } from './declarations/files.js';
 import { declareFleet } from './declarations/fleet.js';
 import { declareIdentity } from './declarations/identity.js';
 import { declareApprovals, declarePolicy } from './declarations/policy.js';
+import { declareReferences } from './declarations/references.js';
 import { declareRuns } from './declarations/runs.js';
 import { declareSessions } from './declarations/sessions.js';
 import { declareSetup } from './declarations/setup.js';
@@ -36,6 +37,7 @@ export function buildProgram(): Command {
   declareIdentity(program.commandsGroup('People and access:'));
   declareDriving(program.commandsGroup('Drive a phone:'));
   declareRuns(program.commandsGroup('Work with files:'));
+  declareReferences(program);
   declareFiles(program);
   return program;
 }

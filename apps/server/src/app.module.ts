@@ -11,6 +11,7 @@ import { IdentityModule } from './identity/identity.module.js';
 import { LiveModule } from './live/live.module.js';
 import { McpModule } from './mcp/mcp.module.js';
 import { PolicyModule } from './policy/policy.module.js';
+import { ReferencesModule } from './references/references.module.js';
 import { RetentionModule } from './retention/retention.module.js';
 import { RunsModule } from './runs/runs.module.js';
 import { SessionsModule } from './sessions/sessions.module.js';
@@ -30,6 +31,7 @@ import { WebhooksModule } from './webhooks/webhooks.module.js';
     SessionsModule,
     FleetAdminModule,
     RunsModule,
+    ReferencesModule,
     IdentityModule,
     McpModule,
     StatusModule,

@@ -4,6 +4,7 @@ import {
   type ErrorCode,
   errorResult,
   type Inspection,
+  Mismatch,
   type Oversight,
   parseArguments,
   type PlayOptions,
@@ -81,9 +82,9 @@ export class Engine {
   ): Promise<ScriptOutcome> {
     this.phone.gate.beginReplay(call);
     const log = new AppLog(this.phone, appOn(script, this.phone.driver.platform), onStep);
-    const tell = ({ status, picture, title, message, ...rest }: StepResult): void => {
+    const tell = ({ status, picture, comparison, title, message, ...rest }: StepResult): void => {
       const words = { title: this.redact(title), message: this.redact(message) };
-      log.tell({ ...this.phone.secrets.redactData(rest), ...words, status, picture });
+      log.tell({ ...this.phone.secrets.redactData(rest), ...words, status, picture, comparison });
     };
     const outcome = await replay(this.phone, script, this.filtered(call), tell, options).finally(() => log.close());
     return outcome.reason === undefined ? outcome : { ...outcome, reason: this.redact(outcome.reason) };
@@ -127,7 +128,8 @@ export class Engine {
       if (!(error instanceof ToolError)) throw error;
       const { text, ...failure } = errorResult(error.code, error.message);
       const { lines, picture } = await this.changesAfter(error, hands);
-      return { ...this.outgoing({ lines: [text, ...lines], picture }), ...failure };
+      const difference = error instanceof Mismatch ? error.comparison.difference : undefined;
+      return { ...this.outgoing({ lines: [text, ...lines], picture: difference ?? picture }), ...failure };
     }
   }
 
@@ -182,7 +184,9 @@ export class Engine {
     return {
       text: secrets.redact([...lines, ...networkNotice(this.phone)].join('\n')),
       isError: false,
-      pictures: picture ? [{ name: picture, mimeType: 'image/jpeg' }] : undefined,
+      pictures: picture
+        ? [{ name: picture, mimeType: picture.endsWith('.png') ? 'image/png' : 'image/jpeg' }]
+        : undefined,
       data: data && secrets.redactData(data),
     };
   }

@@ -1,4 +1,16 @@
-import type { ApprovalRequest, AttemptOrder, OpenedSecret, Rect, Ruling, SecretRequest, Size, Upload } from '#contract';
+import type {
+  ApprovalRequest,
+  AttemptOrder,
+  FoundReference,
+  OpenedSecret,
+  Rect,
+  ReferenceQuery,
+  ReferenceSaving,
+  Ruling,
+  SecretRequest,
+  Size,
+  Upload,
+} from '#contract';
 import type { App, Aspect } from './driver.js';
 
 /** Something to do when the lease ends, so that the next one finds the phone as this one did. */
@@ -16,8 +28,13 @@ export type EarlyUndo = 'network' | 'media';
 
 /** How the engine reaches what the host and the farm keep. */
 export interface Workspace {
-  /** Stores a JPEG as an artifact of the lease, and gives its name. */
-  savePicture(jpeg: Buffer): Promise<string>;
+  /** Stores a picture, by default a JPEG, as an artifact of the lease, and gives its name. */
+  savePicture(image: Buffer, format?: 'png'): Promise<string>;
+  /** The pictures that visual checks compare with. */
+  references: {
+    find(query: ReferenceQuery, signal: AbortSignal): Promise<FoundReference>;
+    save(saving: ReferenceSaving, signal: AbortSignal): Promise<void>;
+  };
   /** Called before the change that it undoes. */
   remember(undo: Undo): Promise<void>;
   /** Carries out these undos now, and says how many there were. Once the lease has ended it does nothing. */

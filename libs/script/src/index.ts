@@ -1,4 +1,4 @@
-export { checkScript, indexOfCheckpoint } from './checking.js';
+export { checkScript, indexOfCheckpoint, type VisualCheck, visualChecksOf } from './checking.js';
 export * from './interpreter/index.js';
 export { scriptJsonSchema } from './json-schema.js';
 export { type CommandArgs, KEYS, LOOKUP_MS, OPTIONAL_LOOKUP_MS, type PhoneCommand } from './maestro/commands.js';

@@ -1,3 +1,13 @@
+export type { Bitmap } from './bitmap.js';
+export {
+  asReference,
+  type Change,
+  compareScreenshot,
+  decodePicture,
+  type Difference,
+  differenceOf,
+  drawDifference,
+} from './comparing.js';
 export { paintOver } from './masking.js';
 export { Ocr } from './ocr.js';
 export type { Phrase } from './phrases.js';

@@ -15,7 +15,8 @@ export interface HostServices {
   uploads: Uploads;
   vault: Vault;
   approvals: Approvals;
-  savePicture(this: void, leaseId: string, jpeg: Buffer): Promise<string>;
+  savePicture(this: void, leaseId: string, image: Buffer, format?: 'png'): Promise<string>;
+  referencesFor(this: void, leaseId: string): Workspace['references'];
   say(this: void, line: string): void;
   /** Tells whoever runs the host how to enrol a device. */
   sayNew(this: void, name: string, deviceId: string): void;
@@ -33,7 +34,8 @@ export function workspaceFor(leaseId: string, services: HostServices, holding: H
   const { savePicture, ocr, uploads, vault, approvals } = services;
   const { undoList, noteSecret, isLive, isPersonal } = holding;
   return {
-    savePicture: (jpeg) => savePicture(leaseId, jpeg),
+    savePicture: (image, format) => savePicture(leaseId, image, format),
+    references: services.referencesFor(leaseId),
     remember: (undo) => undoList.add(undo),
     undoNow: async (what) => (isLive() ? undoList.carryOutEarly(what) : 0),
     forget: async (what) => (isLive() ? undoList.forget(what) : undefined),

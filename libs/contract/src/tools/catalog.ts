@@ -7,6 +7,7 @@ import { run, tools } from './composing.js';
 import { TOOL_SETS, type ToolDeclaration } from './declaration.js';
 import * as device from './device.js';
 import { back, pinch, rotate, scroll, swipe } from './moving.js';
+import { compareScreen } from './qa.js';
 import { look, wait, waitFor } from './seeing.js';
 import { alert, longPress, pick, pressButton, tap, toggle, typeText } from './touching.js';
 
@@ -50,6 +51,7 @@ const declared = [
   device.typeSecret,
   device.raw,
   device.viewer,
+  compareScreen,
 ] as const;
 
 export type ToolName = (typeof declared)[number]['name'];

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 
-export const TOOL_SETS = ['core', 'device'] as const;
+export const TOOL_SETS = ['core', 'device', 'qa'] as const;
 export type ToolSet = (typeof TOOL_SETS)[number];
 
 export interface ToolDeclaration<Name extends string = string, Input extends z.ZodObject = z.ZodObject> {

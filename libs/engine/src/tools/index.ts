@@ -1,5 +1,6 @@
 import type { ToolName } from '#contract';
 import { answerLook } from '../answering/answer.js';
+import { compareScreen } from '../comparing/visual-checks.js';
 import { ruled } from '../policy/dry-run.js';
 import { alert } from './alert.js';
 import { apps, closeApp, openApp, openUrl } from './apps.js';
@@ -56,4 +57,5 @@ export const HANDLERS = ruled<{ [Name in StepTool]: Handler<Name> }>({
   media,
   type_secret: typeSecret,
   raw,
+  compare_screen: compareScreen,
 });
