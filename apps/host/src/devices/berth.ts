@@ -215,10 +215,12 @@ export class Berth {
   private withdraw(epoch: number): void {
     const { checkup } = this;
     if (this.lease || !this.undoList.isEmpty) void this.release(epoch);
-    void this.turns.take(() => {
+    void this.turns.take(async () => {
+      if (!checkup.enrolment) return;
       checkup.enrolment = undefined;
+      await this.cable.device.withdraw?.().catch((error: Error) => this.say(`not let go of fully. ${error.message}`));
       // It may have been enrolled again meanwhile.
-      return Promise.resolve(this.news.now());
+      this.news.now();
     });
   }
 

@@ -14,7 +14,7 @@ import {
   sessionTokenSchema,
   toolResultSchema,
 } from '#contract';
-import { Audited, AuditedBody } from '../audit/audited.js';
+import { type Accept, Acceptance, AuditedBody } from '../audit/audited.js';
 import { Allow, Caller, type Principal } from '../auth/principal.js';
 import { Authority, Departure, Described, listingOf } from '../http/decorators.js';
 import { waitSchema } from '../http/schema.pipe.js';
@@ -43,8 +43,10 @@ export class SessionsController {
     @Body({ schema: sessionRequestSchema }) request: ParsedSessionRequest,
     @Departure() signal: AbortSignal,
     @Authority() authority: string,
+    @Acceptance() accept: Accept,
   ): Promise<OpenedSession> {
-    const [session, token] = await this.sessions.openWithToken(caller, request, { seconds: request.wait, signal });
+    const waiting = { seconds: request.wait, signal };
+    const [session, token] = await this.sessions.openWithToken(caller, request, waiting, accept);
     return { ...(await this.presenter.one(session, authority)), token };
   }
 

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { z } from 'zod';
 import type { DeviceSelector, sessionRequestSchema } from '#contract';
+import type { Accept } from '../audit/audited.js';
 import type { Principal } from '../auth/principal.js';
 import { Tokens } from '../auth/tokens.js';
 import { ApiError } from '../http/api-error.js';
@@ -47,13 +48,15 @@ export class SessionsService {
     return this.answer(caller, id, request, waiting);
   }
 
-  /** The token is made while the session waits, so that a granted phone does not wait for it. */
+  /** The token and the audit entry are made while the session waits, so that a granted phone waits for neither. */
   async openWithToken(
     caller: Principal,
     request: Omit<ParsedSessionRequest, 'wait'>,
     waiting: Waiting,
+    accept: Accept,
   ): Promise<[SessionView, string]> {
     const sessionId = await this.findOrQueue(caller, request);
+    accept(sessionId);
     return Promise.all([this.answer(caller, sessionId, request, waiting), this.issueToken(caller, sessionId)]);
   }
 
