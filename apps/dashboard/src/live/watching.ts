@@ -12,6 +12,21 @@ export const STEPS = 'steps';
 /** Each shown device's way to draw a frame. Frames bypass React, which need not render 30 times a second. */
 export type Painters = Map<string, (frame: LiveFrame) => Promise<void>>;
 
+/** Asks again once the answers under way have come, so that a busy agent's steps never pile reads up on its phone. */
+function refresherOf(queryKey: string[]): () => void {
+  let rounds = Promise.resolve();
+  let isDue = false;
+  return () => {
+    if (isDue) return;
+    isDue = true;
+    rounds = rounds.then(async () => {
+      await queries.refetchQueries({ queryKey, fetchStatus: 'fetching' }, { cancelRefetch: false });
+      isDue = false;
+      await queries.invalidateQueries({ queryKey });
+    });
+  };
+}
+
 /** Follows a session while its tab is in sight. Answers the newest caption of each device. */
 export function useWatching(session: string, painters: Painters): Record<string, Caption | undefined> {
   const { project } = useFarm();
@@ -21,7 +36,7 @@ export function useWatching(session: string, painters: Painters): Record<string,
     if (!isInSight) return;
     const leaving = new AbortController();
     const socket: Socket<LiveToPage> = openSocket(LIVE_NAMESPACE, { session, project }, leaving.signal);
-    const refresh = (): void => void queries.invalidateQueries({ queryKey: [STEPS, session] });
+    const refresh = refresherOf([STEPS, session]);
     socket.on('frame', (device, frame, ack) => void Promise.resolve(painters.get(device)?.(frame)).then(ack, ack));
     socket.on('caption', (device, caption) => setCaptions((all) => ({ ...all, [device]: caption })));
     socket.on('logged', refresh);
