@@ -14,7 +14,7 @@ import {
   sessionTokenSchema,
   toolResultSchema,
 } from '#contract';
-import { type Accept, Acceptance, AuditedBody } from '../audit/audited.js';
+import { type Accept, Acceptance, Audited, AuditedBody } from '../audit/audited.js';
 import { Allow, Caller, type Principal } from '../auth/principal.js';
 import { Authority, Departure, Described, listingOf } from '../http/decorators.js';
 import { waitSchema } from '../http/schema.pipe.js';
