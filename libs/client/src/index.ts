@@ -1,3 +1,4 @@
 export { FarmClient } from './client.js';
 export { FarmError } from './farm-error.js';
 export type { ClientOptions, Content, Fetch } from './rest.js';
+export type { StepPlace } from './references.js';

@@ -85,6 +85,7 @@ async function replay(rig, services = {}) {
       const device = await replay(rig);
       expect(device.facts).toEqual({
         serial: UDID,
+        hardwareId: `ios ${UDID}`,
         name: 'iPhone',
         platform: 'ios',
         kind: 'physical',

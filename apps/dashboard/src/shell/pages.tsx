@@ -1,9 +1,11 @@
 import {
   ChartColumn,
   Compass,
+  ListChecks,
   ListOrdered,
   type LucideIcon,
   Server,
+  Settings,
   ShieldCheck,
   Smartphone,
   Users,
@@ -18,6 +20,9 @@ import { QueuePage } from '../fleet/queue/queue-page.js';
 import { UsagePage } from '../fleet/usage/usage-page.js';
 import { SessionPage } from '../live/session-page.js';
 import { Empty } from '../parts/empty.js';
+import { RunPage } from '../runs/run-page.js';
+import { RunsPage } from '../runs/runs-page.js';
+import { SettingsPage } from '../settings/settings-page.js';
 
 interface Section {
   href: string;
@@ -33,9 +38,11 @@ interface Section {
 export const SECTIONS: Section[] = [
   { href: '/devices', label: 'Devices', icon: Smartphone },
   { href: '/queue', label: 'Queue', icon: ListOrdered },
+  { href: '/runs', label: 'Runs', icon: ListChecks },
   { href: '/approvals', label: 'Approvals', icon: ShieldCheck, badge: ApprovalCount },
   { href: '/hosts', label: 'Hosts', icon: Server, right: 'operate' },
   { href: '/usage', label: 'Usage', icon: ChartColumn },
+  { href: '/settings', label: 'Settings', icon: Settings },
 ];
 
 export function Pages(): ReactNode {
@@ -53,6 +60,9 @@ export function Pages(): ReactNode {
       <Route path="/approvals" component={ApprovalsPage} />
       <Route path="/hosts" component={HostsPage} />
       <Route path="/usage" component={UsagePage} />
+      <Route path="/runs" component={RunsPage} />
+      <Route path="/runs/:id" component={RunPage} />
+      <Route path="/settings/:tab?" component={SettingsPage} />
       <Route>
         <Empty icon={Compass} title="There is no such page" />
       </Route>

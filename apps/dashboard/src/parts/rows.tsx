@@ -1,0 +1,39 @@
+import { Table } from '@mantine/core';
+import type { ReactNode } from 'react';
+
+interface RowsProps<Item> {
+  label: string;
+  items: Item[];
+  keyOf(this: void, item: Item): string | number;
+  columns: Record<string, (item: Item) => ReactNode>;
+}
+
+/** A table that scrolls sideways on a narrow screen. */
+export function Rows<Item>({ label, items, keyOf, columns }: RowsProps<Item>): ReactNode {
+  return (
+    <Table.ScrollContainer type="native" minWidth={640} tabIndex={0} role="region" aria-label={label}>
+      <Table fz="sm">
+        <Table.Thead c="dimmed">
+          <Table.Tr>
+            {Object.keys(columns).map((heading) => (
+              <Table.Th key={heading} fw={500} w={heading === 'Actions' ? 1 : undefined}>
+                {heading}
+              </Table.Th>
+            ))}
+          </Table.Tr>
+        </Table.Thead>
+        <Table.Tbody>
+          {items.map((item) => (
+            <Table.Tr key={keyOf(item)}>
+              {Object.entries(columns).map(([heading, cell]) => (
+                <Table.Td key={heading} maw={420} style={{ overflowWrap: 'break-word' }}>
+                  {cell(item)}
+                </Table.Td>
+              ))}
+            </Table.Tr>
+          ))}
+        </Table.Tbody>
+      </Table>
+    </Table.ScrollContainer>
+  );
+}

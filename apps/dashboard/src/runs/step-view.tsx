@@ -1,0 +1,43 @@
+import { Stack, Text, Title } from '@mantine/core';
+import type { ReactNode } from 'react';
+import type { StepPlace } from '#client';
+import { nameStep, type StepResult } from '#contract';
+import { useFarm } from '../farm/signed-in.js';
+import { runFile } from './addresses.js';
+import { ComparisonView } from './comparison-view.js';
+import classes from './runs.module.css';
+
+export function StepView({ place, step }: { place: StepPlace; step: StepResult }): ReactNode {
+  const { project } = useFarm();
+  const { status, message, picture, log, drift, comparison } = step;
+  const screen = picture ? (
+    <img
+      className={classes.screen}
+      src={runFile(project, place.runId, 'artifacts', picture)}
+      alt="The screen after this step"
+    />
+  ) : (
+    <div className={classes.noScreen}>No picture of this step</div>
+  );
+  return (
+    <div className={classes.detail}>
+      <Stack gap="xs" miw={0} className={classes.words}>
+        <Title order={3}>{nameStep(step)}</Title>
+        <Text size="sm" c={status === 'failed' ? 'var(--tone-bad)' : undefined} style={{ whiteSpace: 'pre-wrap' }}>
+          {message}
+        </Text>
+        {drift && (
+          <Text size="sm" c="var(--tone-warn)">
+            The screen was not the one that this step expected.
+          </Text>
+        )}
+        {log && log.length > 0 && (
+          <pre className={classes.log} tabIndex={0} role="region" aria-label="The app's last log lines">
+            {log.join('\n')}
+          </pre>
+        )}
+      </Stack>
+      {comparison?.actual ? <ComparisonView place={place} comparison={comparison} /> : screen}
+    </div>
+  );
+}

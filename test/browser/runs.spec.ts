@@ -1,0 +1,60 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { Browser, describeInBrowser, seriousIssues } from '../support/browser.js';
+import { Farm, SAMPLE_APP } from '../support/farm.js';
+
+describeInBrowser('the runs pages', () => {
+  const farm = new Farm();
+  const browser = new Browser();
+  beforeAll(() => Promise.all([farm.start(), browser.start()]));
+  afterAll(() => Promise.all([farm.close(), browser.close()]));
+
+  const replay = (name, steps, ...args) =>
+    farm.run('replay', farm.shell.write('script.json', { name, app: SAMPLE_APP, steps }), '--platform', 'ios', ...args);
+
+  test('a failed run arrives by itself, opens at its failure, and is read by keyboard', async () => {
+    const page = await browser.signedIn(farm.client);
+    await page.getByRole('link', { name: 'Runs' }).press('Enter');
+    await page.getByText('No runs yet').waitFor();
+    const steps = [
+      { tool: 'tap', target: { id: 'browse' } },
+      { tool: 'wait_for', text: '<img src=x>', timeout: 0 },
+    ];
+    expect(await replay('<b>Browse</b>', steps)).toMatchObject({ code: 1 });
+
+    const row = page.getByRole('row').filter({ hasText: '1 failed' });
+    await row.waitFor();
+    expect(await seriousIssues(page)).toEqual([]);
+    await row.getByRole('link').press('Enter');
+    await page.getByRole('heading', { name: '<b>Browse</b>' }).last().waitFor();
+    await page.getByRole('heading', { name: /^Step 2 .*<img src=x>/ }).waitFor();
+    await page.getByAltText('The screen after this step').evaluate((image) => image.decode());
+    for (const colorScheme of ['light', 'dark']) {
+      await page.emulateMedia({ colorScheme });
+      await page.locator(`html[data-mantine-color-scheme=${colorScheme}]`).waitFor();
+      expect(await seriousIssues(page)).toEqual([]);
+    }
+    await page.getByRole('listbox', { name: 'Steps' }).press('ArrowUp');
+    await page.getByRole('heading', { name: /^Step 1 .*tap #browse/ }).waitFor();
+  });
+
+  test('a changed screen is compared with its reference and accepted, and then passes', async () => {
+    const showing = (page) => [{ tool: 'open_url', url: `trailhead://${page}`, expect: { matches: 'page' } }];
+    expect(await replay('Looks', showing('trails'), '--update-references')).toMatchObject({ code: 0 });
+    // Without the folder, the farm's reference counts.
+    rmSync(join(farm.shell.folder, 'script.references'), { recursive: true });
+    expect(await replay('Looks', showing('group'))).toMatchObject({ code: 1 });
+
+    const [{ id }] = await farm.client.runs.list();
+    const page = await browser.signedIn(farm.client);
+    await page.goto(`/runs/${id}`);
+    const reference = page.getByAltText('The reference');
+    await reference.evaluate((image) => image.decode());
+    await page.getByRole('slider').press('End');
+    await page.locator('img[style*="inset(0px 0% 0px 0px)"]').waitFor();
+    expect(await seriousIssues(page)).toEqual([]);
+    await page.getByRole('button', { name: 'Accept as the reference' }).press('Enter');
+    await page.getByText(/^Accepted by/).waitFor();
+    expect(await replay('Looks', showing('group'))).toMatchObject({ code: 0 });
+  });
+});
