@@ -47,9 +47,12 @@ const SOCKET_IO_EVENTS = ['disconnect', 'error'];
 
 /** Valid bodies, where `{}` would be refused before the route looked at whose id it was given. */
 const QUESTION = { key: 'k', topic: 't', action: 'tap "Delete"', reason: 'It deletes.', openSeconds: 300 };
+const REFERENCE = { script: '', app: '', name: 'home' };
 const BODIES = {
   'POST /api/v1/approvals/:id/answer': { allow: true },
   'POST /api/v1/host/leases/:leaseId/approvals': QUESTION,
+  'POST /api/v1/host/leases/:leaseId/references': { ...REFERENCE, variant: 'phone', picture: 'a.png' },
+  'POST /api/v1/host/leases/:leaseId/references/find': { ...REFERENCE, screen: { width: 1, height: 2 } },
   'POST /api/v1/host/leases/:leaseId/vault/secret': { name: 'password', app: 'com.example.app' },
 };
 
@@ -120,7 +123,15 @@ function privateIds() {
 
 function fill(path) {
   const shared = { devices: 'owned', hosts: host.hostId, projects: 'default', users: 'owner', members: 'viewer' };
-  const ids = { ...privateIds(), ...shared, uploads: owned.upload.name, tools: 'look', artifacts: 'junit.xml' };
+  const step = { steps: '1', pictures: 'actual' };
+  const ids = {
+    ...privateIds(),
+    ...shared,
+    ...step,
+    uploads: owned.upload.name,
+    tools: 'look',
+    artifacts: 'junit.xml',
+  };
   return path.replace(/\{.*\}/, '').replace(/(?<=([\w-]+)\/)[:*][^/]+/g, (_param, folder) => ids[folder] ?? 'x');
 }
 
