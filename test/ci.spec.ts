@@ -1,5 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Readable } from 'node:stream';
 import { BUILDS, sha256Of } from './support/builds.js';
 import { EXAMPLE, Farm, SAMPLE_APP, SIGN_UP_TOUCHES } from './support/farm.js';
 
@@ -53,13 +54,11 @@ describe('a build', () => {
       expect.stringContaining('6 passed'),
       ['Sending', 'Sending'],
     ]);
-    expect(await changesTo(farm.phones.android)).toEqual([`install ${APP}`]);
-    // An iPhone clears an app by installing it anew, and so does its clean-up, which may have begun.
-    expect((await changesTo(farm.phones.ios)).slice(0, 3)).toEqual([
-      `install ${APP}`,
-      `uninstall ${APP}`,
-      `install ${APP}`,
-    ]);
+    await farm.release();
+    const once = [`install ${APP}`, `uninstall ${APP}`];
+    expect(await changesTo(farm.phones.android)).toEqual(once);
+    // An iPhone clears an app by installing it anew.
+    expect(await changesTo(farm.phones.ios)).toEqual([...once, ...once]);
     for (const phone of Object.values(farm.phones)) expect(await phone.touchedIds()).toEqual(['add', 'add']);
     for (const report of ['report.html', 'report.json', 'junit.xml', 'summary.md']) {
       expect(readFileSync(inShell('out', report), 'utf8')).toContain(sha256Of(ipa).slice(0, 12));
@@ -70,8 +69,22 @@ describe('a build', () => {
   });
 
   test("replaces the farm's own copy of a newer version", async () => {
+    const newer = await BUILDS.android(APP, 'Notes');
+    await farm.client.upload('newer', { bytes: newer.length, chunks: Readable.from([newer]) });
+    const { id } = await farm.lease({ platform: 'android' });
+    expect(await farm.client.callTool(id, 'install_app', { upload: 'newer' })).toMatchObject({ isError: false });
+    await farm.release();
     const older = await save('older', BUILDS.android(APP, 'Notes', { versionCode: 7 }));
     expect(await farm.run('replay', 'one.json', '--build', older)).toMatchObject({ code: 0 });
+  });
+
+  test.each([
+    [{ minSdkVersion: 99 }, /virtual-android: It has API level \d+, and the build needs 99/],
+    [{ abis: ['x86'] }, /virtual-android: It runs arm64-v8a, and the build's native code is for x86/],
+  ])('with %j is refused in a dry run', async (options, why) => {
+    const apk = await save('unfit', BUILDS.android(APP, 'Notes', options));
+    const outcome = await farm.run('replay', 'one.json', '--build', apk, '--dry-run');
+    expect(outcome).toMatchObject({ code: 2, stderr: expect.stringMatching(why) });
   });
 
   test('that the phone refuses exits 2, is tried once, and is no fault of the phone', async () => {

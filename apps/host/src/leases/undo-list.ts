@@ -133,7 +133,9 @@ export class UndoList {
 
   private async wipe(app: string): Promise<void> {
     if (!(await this.hasFarmsCopy(app))) return this.noteCopy(app, undefined);
-    if (await this.refusalOf(this.driver.clearApp(app))) await this.driver.uninstall(app);
+    // An iPhone would clear it by installing it once more, only for the next run to bring its own.
+    const isRunBuild = this.stored.pending.some((undo) => undo.kind === 'wipe' && undo.app === app && undo.isRunBuild);
+    if (isRunBuild || (await this.refusalOf(this.driver.clearApp(app)))) await this.driver.uninstall(app);
     await this.claim(app);
   }
 

@@ -96,7 +96,7 @@ export class AndroidDevice implements AttachedDevice {
     facts.hardwareId = serial && !SHARED_SERIAL.test(serial) ? `android ${serial}` : undefined;
     facts.model = property('ro.product.model');
     facts.osVersion = property('ro.build.version.release');
-    const target = { apiLevel: system.apiLevel, abis: property('ro.product.cpu.abilist')?.split(',') };
+    const target = { apiLevel: system.api, abis: property('ro.product.cpu.abilist')?.split(',') };
     facts.installTarget = installTargetSchema.safeParse(target).data ?? {};
     const emulated = property('ro.boot.qemu.avd_name') ?? property('ro.kernel.qemu.avd_name');
     facts.name = identity.name ?? emulated ?? facts.model ?? facts.serial;

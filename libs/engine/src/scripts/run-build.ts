@@ -32,8 +32,9 @@ async function install(hands: Hands, build: OrderedBuild): Promise<void> {
   const { workspace } = hands.phone;
   await checkInstallable(hands.phone, build.app);
   await workspace.withBuild(build, hands.call.signal, async (file) => {
-    // Another branch's build may have a higher version or another signature, and no phone installs over that.
+    // It may have a higher version or another signature, and no phone installs over that.
     if (await workspace.isFarmsCopy(build.app)) await hands.act((driver) => driver.uninstall(build.app));
+    await workspace.remember({ kind: 'wipe', app: build.app, isRunBuild: true });
     await workspace.installing(build.app, () => hands.act((driver) => driver.install(file)));
   });
 }
