@@ -2,6 +2,7 @@
 // real services if there are any.
 import * as fs from 'node:fs';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import pg from 'pg';
 import { BUILDS, sha256Of } from '../../../test/support/builds.js';
 import { freshServices } from '../../../test/support/services.js';
@@ -115,6 +116,14 @@ describe('a running farm', () => {
     expect(fs.statSync(inShell('running.tar')).mode & 0o777).toBe(0o600);
   });
 
+  test('is not called backed up when nobody reads the archive', async () => {
+    const backup = shell.start(['backup', '-'], { TAPYARD_URL: server.url, TAPYARD_TOKEN: server.token });
+    backup.child.stdout.destroy();
+    const { code, stderr } = await backup.ended;
+    expect([code > 0, stderr]).toEqual([true, expect.stringMatching(/^[^\n]*The archive is not whole[^\n]*\n$/)]);
+    await until(async () => (await server.ok('POST', 'retention/prune')).isComplete);
+  });
+
   test('removes nothing that a backup in progress has yet to read', async () => {
     // More than a connection holds unread, so the backup cannot end before it is read.
     await server.ok('PUT', 'uploads/large', Buffer.alloc(32 * 1024 * 1024));
@@ -179,6 +188,12 @@ describe('its backup', () => {
   const keyOption = ['--vault-key', join(server.dataDir, 'vault.key')];
   let files, services, restored;
 
+  async function onDatabase(sql) {
+    const client = new pg.Client(services.DATABASE_URL);
+    await client.connect();
+    return client.query(sql).finally(() => client.end());
+  }
+
   /** This Tapyard with one more migration, which changes a table that has rows. */
   function laterTapyard(args) {
     const root = inShell('later');
@@ -216,11 +231,30 @@ describe('its backup', () => {
     fs.writeFileSync(inShell('bad.tar'), await archiveOf(withRows(files, 'Lease', () => ({ deviceId: 'missing' }))));
     const restoring = tapyard(['restore', 'bad.tar', '--data', 'second', ...keyOption], services);
     await expect(restoring).rejects.toThrow(/the database refuses its rows/);
-    const client = new pg.Client(services.DATABASE_URL);
-    await client.connect();
-    const tables = await client.query("SELECT FROM pg_tables WHERE schemaname = 'public'").finally(() => client.end());
+    const tables = await onDatabase("SELECT FROM pg_tables WHERE schemaname = 'public'");
     // The restore that follows would refuse a bucket that held anything.
     expect([tables.rowCount, fs.readdirSync(inShell('second', 'server'))]).toEqual([0, ['farm.lock']]);
+  });
+
+  onRealServices('takes the place of a farm that was only started, once that is stopped', async () => {
+    const env = { ...services, TAPYARD_HOST_TIMEOUT_SECONDS: '2' };
+    const unused = await new ServerProcess({ env }).start();
+    const restore = () => tapyard(['restore', 'stopped.tar', '--data', 'second', ...keyOption], services);
+    await expect(restore()).rejects.toThrow(/A server is running/);
+    await unused.kill();
+    await onDatabase(`UPDATE "Farm" SET "sweptAt" = '${LONG_AGO}'; INSERT INTO "Project" (id) VALUES ('made')`);
+    await expect(restore()).rejects.toThrow(/DATABASE_URL is not empty/);
+    // The restore that follows finds it so.
+    await onDatabase(`DELETE FROM "Project" WHERE id = 'made'`);
+  });
+
+  test('leaves no farm to be started if it is killed, and can be run again', async () => {
+    const script = fileURLToPath(new URL('support/killed-restore.js', import.meta.url));
+    const killed = shell.spawn(process.execPath, [script, 'stopped.tar', inShell('second', 'server')], services);
+    expect(await killed.ended).toMatchObject({ code: null, stderr: '' });
+    expect(fs.existsSync(inShell('second', 'server', 'database'))).toBe(false);
+    if (!services.DATABASE_URL) return;
+    await expect(new ServerProcess({ env: services }).start()).rejects.toThrow(/A restore .* did not finish/);
   });
 
   test('is restored whole through later migrations, and its tokens, host and session go on', async () => {

@@ -140,9 +140,10 @@ spec('two are booted on demand, on ports of their own, and only ours is shut dow
     [101],
   ]);
   expect(a.driver.buttons).toEqual(['home', 'enter']);
-  await Promise.all([a.close(), b.close()]);
+  await Promise.all([a.close(), b.withdraw()]);
   expect(states).toEqual({ A: 'Shutdown', B: 'Booted' });
   expect(calls).toContain(`terminate B ${RUNNER}`);
+  expect((await b.probe('full')).reason).toContain('tapyard devices enrol');
 });
 
 spec('a crashed runner is relaunched, and an idle simulator is shut down until the next lease', async (rig) => {

@@ -62,6 +62,7 @@ function declareReplay(program: Command): void {
     .option('--fail-fast', 'stop at the first script that fails')
     .option('--seed <n>', "repeat an earlier run's random choices", parseCount)
     .option('--resume-from <checkpoint>', 'begin at this checkpoint')
+    .option('--update-references', "save each visual check's screen, on the farm and beside its script")
     .option('--debug', "mark each step's picture with the elements that were read")
     .option('--dry-run', 'check everything and show the plan, but run nothing')
     .option('--name <text>', 'name the run, such as by its branch and commit')

@@ -2,9 +2,12 @@ import { type FarmClient, FarmError } from '#client';
 import type { Run, RunRequest } from '#contract';
 import { connect, type FarmOptions } from '../farm/credentials.js';
 import { despiteOutage } from '../farm/outage.js';
+import { clearDifferences, RunPictures } from '../references/after-run.js';
+import { missingReferences, sendReferences } from '../references/before-run.js';
+import type { Comparing } from '../references/checkout.js';
 import { UserError } from '../terminal/failure.js';
 import { interruption } from '../terminal/interruption.js';
-import { counted, printJson, warn } from '../terminal/output.js';
+import { counted, print, printJson, warn } from '../terminal/output.js';
 import { describeBuilds, storeBuilds } from './builds.js';
 import { printPreview } from './preview.js';
 import { onEachDevice, requestOf, type RequestOptions } from './request.js';
@@ -46,15 +49,35 @@ async function submit(farm: FarmClient, request: RunRequest, stop: AbortSignal):
   }
 }
 
+async function rehearse(
+  farm: FarmClient,
+  request: RunRequest,
+  comparing: Comparing[],
+  options: ReplayOptions,
+): Promise<void> {
+  const plan = await farm.runs.preview(request);
+  (options.json ? printJson : printPreview)(plan);
+  if (!options.updateReferences) for (const line of await missingReferences(farm, comparing, plan)) warn(line);
+}
+
+async function keepPictures(farm: FarmClient, run: Run, comparing: Comparing[], options: ReplayOptions): Promise<void> {
+  const say = options.json ? warn : print;
+  const pictures = await RunPictures.read(farm, run.id, comparing);
+  if (options.updateReferences) for (const file of await pictures.writeReferences()) say(`Wrote ${file}`);
+  for (const file of await pictures.writeDifferences()) say(`See ${file}`);
+}
+
 export async function replay(paths: string[], options: ReplayOptions): Promise<void> {
   clearReports(options);
-  const { asked, media } = requestOf(paths, options);
+  const { asked, media, comparing } = requestOf(paths, options);
   const farm = connect(options);
   asked.builds = await storeBuilds(farm, options.build ?? []);
   const request = options.eachDevice ? await onEachDevice(farm, asked) : asked;
-  if (options.dryRun) return (options.json ? printJson : printPreview)(await farm.runs.preview(request));
+  if (options.dryRun) return rehearse(farm, request, comparing, options);
   prepareReports(options);
+  clearDifferences(comparing);
   await uploadMedia(farm, media);
+  await sendReferences(farm, comparing);
 
   const stop = interruption();
   const run = await submit(farm, request, stop);
@@ -64,4 +87,5 @@ export async function replay(paths: string[], options: ReplayOptions): Promise<v
   const isOnOnePhone = run.variants.length === 1 && (options.inOrder || options.phones === 1);
   const steps = options.steps || isOnOnePhone;
   await seeThrough(farm, run, { ...options, steps }, stop, (follower) => follower.finish(options.wait, stop));
+  if (comparing.length > 0 && !stop.aborted) await keepPictures(farm, run, comparing, options);
 }

@@ -47,6 +47,13 @@ export class AndroidDevice implements AttachedDevice {
     this.system.enrol(enrolment);
   }
 
+  async withdraw(): Promise<void> {
+    this.system.enrol(undefined);
+    await this.server.stop();
+    // A phone that was dedicated may sleep again.
+    await this.system.prepare();
+  }
+
   async probe(depth: 'light' | 'full'): Promise<Health> {
     const { system } = this;
     try {

@@ -135,7 +135,7 @@ export class Orders {
       build && this.database.attempt.count({ where: { leaseId: lane.leaseId, id: { not: id } } }),
     ]);
     if (!stored || !run.inputs) return undefined;
-    const { isSealed, variants, seed, debug, resumeFrom, confirmationsGranted } = planOf(run);
+    const { isSealed, variants, seed, debug, resumeFrom, updateReferences, confirmationsGranted } = planOf(run);
     const open = (text: string): unknown =>
       JSON.parse(isSealed ? this.sealer.open(text, sealingContext(run.id)) : text);
     try {
@@ -143,7 +143,15 @@ export class Orders {
       const script = { ...given, app: given.app ?? build?.app };
       const due = build && !earlier ? { sha256: build.sha256, bytes: build.bytes, app: build.app } : undefined;
       const { language, textSize } = variants[variant] ?? {};
-      const options = { ...(open(run.inputs) as Inputs), seed, debug, resumeFrom, language, textSize };
+      const options = {
+        ...(open(run.inputs) as Inputs),
+        seed,
+        debug,
+        resumeFrom,
+        updateReferences,
+        language,
+        textSize,
+      };
       const approvalMs = oversight.policy.approvalSeconds * 1000;
       const installMs = due ? INSTALL_MS + Math.ceil(due.bytes / SLOWEST_BYTES_PER_MS) : 0;
       const deadlineMs = Math.min(scriptDeadlineMs(script) + approvalMs + installMs, this.settings.clocks.maxSessionMs);

@@ -17,7 +17,7 @@ export interface Pool {
 /** All that was decided when a run was submitted. It never changes, and holds no secret. */
 export interface RunPlan extends Pick<
   ParsedRunRequest,
-  'priority' | 'phones' | 'retries' | 'failFast' | 'continueOnFailure' | 'debug' | 'resumeFrom'
+  'priority' | 'phones' | 'retries' | 'failFast' | 'continueOnFailure' | 'debug' | 'resumeFrom' | 'updateReferences'
 > {
   seed: number;
   variants: Variant[];

@@ -67,6 +67,12 @@ export class Iphone implements AttachedDevice {
     this.supervisor.forgetFailures();
   }
 
+  async withdraw(): Promise<void> {
+    this.enrolment = undefined;
+    await this.supervisor.reset();
+    await this.launcher.stop();
+  }
+
   async probe(depth: 'light' | 'full'): Promise<Health> {
     try {
       await this.checkReachable();

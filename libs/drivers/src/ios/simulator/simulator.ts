@@ -70,6 +70,14 @@ export class Simulator implements AttachedDevice {
     this.launcher.isEnrolled = true;
   }
 
+  async withdraw(): Promise<void> {
+    this.launcher.isEnrolled = false;
+    clearTimeout(this.idleTimer);
+    await this.stopping;
+    this.rest();
+    await this.stopping;
+  }
+
   async boot(): Promise<void> {
     clearTimeout(this.idleTimer);
     this.idleTimer = undefined;
