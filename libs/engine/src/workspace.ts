@@ -17,8 +17,8 @@ import type { App, Aspect } from './driver.js';
 export type Undo =
   | { kind: 'restore'; aspect: Aspect; saved: unknown }
   | { kind: 'terminate'; app: string }
-  /** An app that the farm installed has its data cleared or, where that cannot be done, is removed. */
-  | { kind: 'wipe'; app: string }
+  /** An app that the farm installed has its data cleared or, where that cannot be done, is removed. So is a run's build. */
+  | { kind: 'wipe'; app: string; isRunBuild?: true }
   | { kind: 'remove_media'; name: string };
 
 export type OrderedBuild = NonNullable<AttemptOrder['build']>;
