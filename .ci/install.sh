@@ -35,7 +35,11 @@ install_services() {
 
 install_tools() {
   install_services
-  debian_packages adb
+  debian_packages adb chromium
+  conda_program docker-compose docker-compose
+  COMPOSE_BIN="$TOOLS_DIR/docker-compose/bin/docker-compose"
+  conda_program kubernetes-helm helm
+  HELM_BIN="$TOOLS_DIR/helm/bin/helm"
 
   # Neither the conformance suite nor Appium starts on Node 20.
   conda_program nodejs=24 node

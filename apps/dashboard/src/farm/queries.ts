@@ -34,3 +34,21 @@ export const queries: QueryClient = new QueryClient({
     onSettled: () => void queries.invalidateQueries(),
   }),
 });
+
+/**
+ * Asks again once the answers under way have come. So a busy farm's news neither piles requests up nor cancels them,
+ * and news that comes during a query's first fetch, which an invalidation would only join, is not lost.
+ */
+export function refresherOf(queryKey: string[]): () => void {
+  let rounds = Promise.resolve();
+  let isDue = false;
+  return () => {
+    if (isDue) return;
+    isDue = true;
+    rounds = rounds.then(async () => {
+      await queries.refetchQueries({ queryKey, fetchStatus: 'fetching' }, { cancelRefetch: false });
+      isDue = false;
+      await queries.invalidateQueries({ queryKey });
+    });
+  };
+}
