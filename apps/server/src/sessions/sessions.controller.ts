@@ -24,6 +24,12 @@ import { SessionLists } from './session-lists.js';
 import { SessionPresenter } from './session-presenter.js';
 import { type ParsedSessionRequest, SessionsService } from './sessions.service.js';
 
+/** From the request, since the entry is written before there is an answer. */
+function askedFor({ body }: { body: unknown }): object {
+  const request = sessionRequestSchema.safeParse(body).data;
+  return request ? { selectors: request.devices ?? [request.device ?? {}], apps: request.apps } : {};
+}
+
 @Controller('api/v1/sessions')
 export class SessionsController {
   constructor(
@@ -36,7 +42,7 @@ export class SessionsController {
 
   @Post()
   @Allow('use')
-  @Audited((_request, session?: Session) => ({ selectors: session?.selectors, apps: session?.apps }))
+  @Audited(askedFor)
   @Described({ summary: 'Ask for devices.', answer: openedSessionSchema })
   async openSession(
     @Caller() caller: Principal,
