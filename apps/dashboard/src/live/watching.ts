@@ -2,7 +2,7 @@ import { useDocumentVisibility } from '@mantine/hooks';
 import { useEffect, useState } from 'react';
 import type { Socket } from 'socket.io-client';
 import { type Caption, LIVE_NAMESPACE, type LiveFrame, type LiveToPage } from '#contract';
-import { queries } from '../farm/queries.js';
+import { refresherOf } from '../farm/queries.js';
 import { useFarm } from '../farm/signed-in.js';
 import { openSocket } from '../farm/socket.js';
 
@@ -11,21 +11,6 @@ export const STEPS = 'steps';
 
 /** Each shown device's way to draw a frame. Frames bypass React, which need not render 30 times a second. */
 export type Painters = Map<string, (frame: LiveFrame) => Promise<void>>;
-
-/** Asks again once the answers under way have come, so that a busy agent's steps never pile reads up on its phone. */
-function refresherOf(queryKey: string[]): () => void {
-  let rounds = Promise.resolve();
-  let isDue = false;
-  return () => {
-    if (isDue) return;
-    isDue = true;
-    rounds = rounds.then(async () => {
-      await queries.refetchQueries({ queryKey, fetchStatus: 'fetching' }, { cancelRefetch: false });
-      isDue = false;
-      await queries.invalidateQueries({ queryKey });
-    });
-  };
-}
 
 /** Follows a session while its tab is in sight. Answers the newest caption of each device. */
 export function useWatching(session: string, painters: Painters): Record<string, Caption | undefined> {
