@@ -18,7 +18,7 @@ import { settleTwins } from './twins.js';
 const DECIDING = [
   ...(['name', 'platform', 'kind', 'model', 'osVersion', 'hardwareId', 'lostAt', 'removed', 'epoch'] as const),
   ...(['fault', 'preparing', 'resting', 'quarantine', 'retryAt', 'faultLeaseId'] as const),
-  ...(['mode', 'apps', 'owner', 'revokedEpoch', 'hostEnrolment'] as const),
+  ...(['mode', 'apps', 'owner', 'revokedEpoch', 'hostEnrolment', 'installTarget'] as const),
 ];
 const ASSIGNMENTS = Prisma.raw([...DECIDING, 'battery'].map((column) => `"${column}" = r."${column}"`).join(', '));
 /** A duration that is sent again gives a slightly different time. */
@@ -88,6 +88,7 @@ function asReported(known: Device, report: DeviceReport, host: Reporter): Device
     hardwareId: report.hardwareId ?? known.hardwareId,
     fault: health.healthy ? null : storable(health.reason || 'It failed its health check. Look at the phone.'),
     battery: report.battery ?? null,
+    installTarget: report.installTarget ?? null,
     resting: report.resting ? storable(report.resting) : null,
     quarantine: quarantine ? storable(quarantine.reason) : null,
     retryAt: retryAtOf(known, report),

@@ -17,11 +17,11 @@ export class RetentionController {
 
   @Get()
   @Allow('view')
-  @Described({ summary: 'For how many days runs, sessions and the audit log are kept.', answer: keepingSchema })
+  @Described({ summary: 'For how many days runs, sessions, builds and the audit log are kept.', answer: keepingSchema })
   getRetention(): Keeping {
     const days = (ms: number): number | null => (ms === Infinity ? null : ms / DAY_MS);
-    const { runs, sessions, audit } = this.settings.keepMs;
-    return { runDays: days(runs), sessionDays: days(sessions), auditDays: days(audit) };
+    const { runs, sessions, builds, audit } = this.settings.keepMs;
+    return { runDays: days(runs), sessionDays: days(sessions), buildDays: days(builds), auditDays: days(audit) };
   }
 
   @Post('prune')

@@ -11,6 +11,7 @@ import { indexOfCheckpoint, interpret, secretsOf } from '#script';
 import { keepFrame } from '../answering/frames.js';
 import { illustrate } from '../answering/pictures.js';
 import type { Call } from '../call.js';
+import type { ReferenceOwner } from '../comparing/visual-checks.js';
 import { DeviceFault, hasRestarted } from '../driver.js';
 import { Hands, type Phone } from '../phone.js';
 import { PolicyRefusal } from '../policy/refusal.js';
@@ -63,6 +64,11 @@ function stepsToPlay(script: Script, phone: Phone, { resumeFrom }: PlayOptions):
   return { opening, rest: script.steps.slice(start) };
 }
 
+function ownerOf(script: Script, { driver }: Phone): ReferenceOwner {
+  const { references = { script: script.file ?? script.name } } = script;
+  return { ...references, app: appOn(script, driver.platform) ?? '' };
+}
+
 /** Opens the script's app as step 0, and plays its steps. Only the last, or one that failed, waits for its picture. */
 export async function replay(
   phone: Phone,
@@ -75,10 +81,11 @@ export async function replay(
   const { bootId } = phone.driver;
   const hands = new Hands(phone, call, 'script');
   const nextFrame = frameKeeper(phone);
+  const player = playerFor(phone, call, options, ownerOf(script, phone));
   let told = Promise.resolve();
   await foresee(phone, await secretsOf(script, options));
 
-  const { failure } = await interpret({ ...script, steps: [...opening, ...rest] }, playerFor(phone, call, options), {
+  const { failure } = await interpret({ ...script, steps: [...opening, ...rest] }, player, {
     ...options,
     firstNumber: 1 - opening.length,
     async onStep(result, { isLast }) {

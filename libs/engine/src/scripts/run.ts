@@ -1,4 +1,4 @@
-import { type Step, type StepResult, ToolError, toolNamed } from '#contract';
+import { Mismatch, type Step, type StepResult, ToolError, toolNamed } from '#contract';
 import { interpret, isWord, readSteps, secretsOf, stepTitle } from '#script';
 import { answerChanges } from '../answering/answer.js';
 import type { Hands } from '../phone.js';
@@ -28,7 +28,9 @@ async function rehearse(hands: Hands, steps: Step[]): Promise<Outcome> {
 
 /** Steps that only read are there for what they say. */
 function onlyReads({ tool, args }: Step): boolean {
-  return ['look', 'apps', 'capture'].includes(tool) || args.action === 'text' || args.dry_run === true;
+  return (
+    ['look', 'apps', 'capture', 'compare_screen'].includes(tool) || args.action === 'text' || args.dry_run === true
+  );
 }
 
 export const run: Handler<'run'> = async (hands, args) => {
@@ -56,10 +58,8 @@ export const run: Handler<'run'> = async (hands, args) => {
   if (failure) {
     const { error, result } = failure;
     const place = `Step ${result.number} of ${total} (${result.title})`;
-    throw new ToolError(
-      error.code,
-      [error.message, `${place} failed; the ones before it were done.`, ...told].join('\n'),
-    );
+    const message = [error.message, `${place} failed; the ones before it were done.`, ...told].join('\n');
+    throw error instanceof Mismatch ? new Mismatch(message, error.comparison) : new ToolError(error.code, message);
   }
   const acted = [`Did ${done} of ${total} steps.`, ...told].join('\n');
   return { acted, screenshot: args.steps.some((step) => step.screenshot === true) };
