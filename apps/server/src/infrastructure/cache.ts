@@ -17,6 +17,7 @@ export class RowCache<Value> {
     cluster: Cluster,
     subject: Subject,
     private readonly load: (key: string) => Promise<Value | null>,
+    private readonly isWorthKeeping: (value: Value) => boolean = () => true,
   ) {
     cluster.subscribe<string>(subject, (key) => this.entries.delete(key));
     cluster.subscribe('everything', () => this.entries.clear());
@@ -44,7 +45,7 @@ export class RowCache<Value> {
     const drop = (): void => {
       if (this.entries.peek(key) === entry) this.entries.delete(key);
     };
-    entry.value.then((value) => value ?? drop(), drop);
+    entry.value.then((value) => (value !== null && this.isWorthKeeping(value)) || drop(), drop);
     return entry;
   }
 

@@ -47,7 +47,12 @@ export class SessionStore {
     private readonly cluster: Cluster,
     private readonly jobs: Jobs,
   ) {
-    this.cache = new RowCache(cluster, 'session', (id) => this.load(id));
+    this.cache = new RowCache(
+      cluster,
+      'session',
+      (id) => this.load(id),
+      ({ endedAt }) => endedAt === null,
+    );
   }
 
   /** One that the caller may drive. Awaits no query once it is known. Its idle clock may be behind. */
