@@ -209,4 +209,19 @@ describe('on Android', () => {
     fleet.reconcile({ devices: [{ serial, id: 'phone', epoch }] });
     await until(() => phone.device.conditions.network === 'normal');
   });
+
+  it('stops the runner of a phone that is withdrawn, lets it sleep, and starts again once it is enrolled', async () => {
+    await start('android');
+    const starts = () => phone.log.ofType('device').filter(({ change }) => change === 'runner_started').length;
+    const before = phone.log.requests.length;
+    fleet.reconcile({ devices: [{ serial, id: 'phone', epoch: 0 }] });
+    await until(() => !phone.device.conditions.stayAwake);
+    const commands = phone.log.requests.slice(before).map(({ body }) => body);
+    expect(commands).toContainEqual(['am', 'force-stop', 'io.appium.uiautomator2.server']);
+    expect(starts()).toBe(1);
+
+    welcome();
+    await until(() => starts() === 2);
+    expect(await call('look')).not.toMatch(/^Error/);
+  });
 });

@@ -109,7 +109,13 @@ test('the audit log holds changes, refusals and calls, and can be filtered, page
 
   const entries = (await audit(`session=${session.id}`)).map((entry) => auditEntrySchema.parse(entry)).reverse();
   expect(entries).toMatchObject([
-    { action: 'openSession', outcome: 'ok', project: 'default', actor: 'local-admin' },
+    {
+      action: 'openSession',
+      outcome: 'ok',
+      project: 'default',
+      actor: 'local-admin',
+      details: { selectors: [{ id: 'audited' }] },
+    },
     { action: 'type_text', device: 'audited', details: { summary: 'type_text #email', typed: 15 } },
     { action: '=1+1', outcome: 'not_found' },
     { action: 'endSession' },

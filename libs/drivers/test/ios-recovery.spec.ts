@@ -98,6 +98,11 @@ spec('nothing is installed or started before enrolment, and then all of it, in o
   ]);
   for (const call of rig.calls)
     expect(call).toMatchObject({ udid: iphone.udid, agent: expect.stringMatching(/^127\.0\.0\.1:/) });
+
+  await device.withdraw();
+  expect(rig.calls.filter(({ pid }) => isAlive(pid))).toEqual([]);
+  device.enrol(DEDICATED);
+  await becomesHealthy(device);
   await device.close();
   expect(rig.calls.filter(({ pid }) => isAlive(pid))).toEqual([]);
 });
