@@ -1,5 +1,5 @@
 // The peak memory of the CLI, the server and the host while a build goes through them onto a virtual phone.
-// Usage: node bench/builds.js [MB...]. With S3_URL set, the server stores it there and not in a folder.
+// Usage: node bench/builds.js [MB...]. The farm is embedded, but for the services that TAPYARD_TEST_* name (.ci/services.sh).
 import { execFile } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { createWriteStream, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -11,6 +11,7 @@ import { promisify } from 'node:util';
 import yazl from 'yazl';
 import { Zip } from '#builds';
 import { BUILDS } from '../test/support/builds.js';
+import { freshServices } from '../test/support/services.js';
 import { startFarm, TAPYARD, until } from './farm.js';
 
 const MB = 1_000_000;
@@ -45,6 +46,7 @@ function memoryOf(name, since) {
 async function measure(platform, megabytes) {
   const file = await writeBuild(platform, megabytes);
   // A farm of its own, so that no process has grown for an earlier build.
+  Object.assign(process.env, await freshServices());
   const farm = await startFarm('--demo');
   try {
     await until(async () => (await farm.client.devices()).filter(({ state }) => state === 'ready').length === 2);
@@ -53,12 +55,11 @@ async function measure(platform, megabytes) {
     rmSync(join(folder, PROCESSES.CLI), { force: true });
     const since = Date.now();
     await promisify(execFile)(process.execPath, [TAPYARD, 'replay', script, '--build', file], { env: farm.env });
-    const row = { build: `${platform}, ${megabytes} MB`, seconds: Math.round((Date.now() - since) / 1000) };
-    for (const [label, name] of Object.entries(PROCESSES)) {
+    const peaks = Object.entries(PROCESSES).map(([label, name]) => {
       const { before, peak } = memoryOf(name, since);
-      row[`${label} peak, MB`] = `${Math.round(peak / MB)}${before ? ` (from ${Math.round(before / MB)})` : ''}`;
-    }
-    return row;
+      return `${label} ${Math.round(peak / MB)}${before ? ` (from ${Math.round(before / MB)})` : ''}`;
+    });
+    return `${platform}, ${megabytes} MB, in ${Math.round((Date.now() - since) / 1000)} s: ${peaks.join(', ')}`;
   } finally {
     await farm.close();
   }
@@ -67,12 +68,10 @@ async function measure(platform, megabytes) {
 process.env.MEMORY_FOLDER = folder;
 process.env.NODE_OPTIONS = `--import ${new URL('memory-probe.js', import.meta.url).href}`;
 try {
-  const rows = [];
+  console.log(`Peak memory in MB, with builds stored in ${process.env.TAPYARD_TEST_S3_URL ? 'S3' : 'a folder'}`);
   for (const platform of Object.keys(BUILDS)) {
-    for (const megabytes of sizes) rows.push(await measure(platform, megabytes));
+    for (const megabytes of sizes) console.log(await measure(platform, megabytes));
   }
-  console.log(`Stored in ${process.env.S3_URL ? 'S3' : 'a folder'}.`);
-  console.table(rows);
 } finally {
   rmSync(folder, { recursive: true });
 }
