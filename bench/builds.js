@@ -73,5 +73,5 @@ try {
     for (const megabytes of sizes) console.log(await measure(platform, megabytes));
   }
 } finally {
-  rmSync(folder, { recursive: true });
+  rmSync(folder, { recursive: true, maxRetries: 5 });
 }
