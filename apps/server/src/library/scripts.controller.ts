@@ -1,0 +1,71 @@
+import { Body, Controller, Delete, Get, HttpCode, Param, Put, Query } from '@nestjs/common';
+import { z } from 'zod';
+import type { Listing, SavedScript, SavedScriptFile, ScriptSource } from '#contract';
+import {
+  fields,
+  savedScriptFileSchema,
+  savedScriptSchema,
+  scriptNameSchema,
+  scriptSourceSchema,
+  scriptVersionSchema,
+} from '#contract';
+import { Audited } from '../audit/audited.js';
+import { Allow, Caller, type Principal } from '../auth/principal.js';
+import { Described, listingOf } from '../http/decorators.js';
+import { SavedScripts } from './saved-scripts.js';
+
+const NAME = { schema: scriptNameSchema };
+const whichVersionSchema = fields({ version: z.coerce.number().pipe(scriptVersionSchema).optional() });
+
+@Controller('api/v1/scripts')
+export class ScriptsController {
+  constructor(private readonly scripts: SavedScripts) {}
+
+  @Get()
+  @Allow('view')
+  @Described({ summary: 'List the newest version of each saved script.', answer: listingOf(savedScriptSchema) })
+  async listScripts(@Caller() { projectId }: Principal): Promise<Listing<SavedScript>> {
+    return { items: await this.scripts.list(projectId) };
+  }
+
+  @Get(':name')
+  @Allow('view')
+  @Described({ summary: 'Read a saved script, by default its newest version.', answer: savedScriptFileSchema })
+  readScript(
+    @Caller() { projectId }: Principal,
+    @Param('name', NAME) name: string,
+    @Query({ schema: whichVersionSchema }) { version }: z.infer<typeof whichVersionSchema>,
+  ): Promise<SavedScriptFile> {
+    return this.scripts.read(projectId, name, version);
+  }
+
+  @Get(':name/versions')
+  @Allow('view')
+  @Described({ summary: "List a saved script's versions, newest first.", answer: listingOf(savedScriptSchema) })
+  async listScriptVersions(
+    @Caller() { projectId }: Principal,
+    @Param('name', NAME) name: string,
+  ): Promise<Listing<SavedScript>> {
+    return { items: await this.scripts.versions(projectId, name) };
+  }
+
+  @Put(':name')
+  @Allow('use')
+  @Audited((_, answer?: SavedScript) => ({ version: answer?.version }))
+  @Described({ summary: 'Save a script as the next version of its name.', answer: savedScriptSchema })
+  saveScript(
+    @Caller() { projectId, subject }: Principal,
+    @Param('name', NAME) name: string,
+    @Body({ schema: scriptSourceSchema }) { source }: ScriptSource,
+  ): Promise<SavedScript> {
+    return this.scripts.save(projectId, subject, name, source);
+  }
+
+  @Delete(':name')
+  @HttpCode(204)
+  @Allow('use', 'admin')
+  @Described({ summary: 'Remove a script with all its versions. Only an admin may remove what others saved.' })
+  removeScript(@Caller() caller: Principal, @Param('name', NAME) name: string): Promise<void> {
+    return this.scripts.remove(caller, name);
+  }
+}

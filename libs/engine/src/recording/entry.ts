@@ -1,0 +1,37 @@
+import type { Expectation, Point, Step } from '#contract';
+import type { Element, Role, Screen } from '#screen';
+import type { Focus } from '../typing/focus.js';
+import type { Effect } from './checks.js';
+
+/** Where a tool went: to an element that it was named, or to a point. */
+export interface Aim {
+  screen: Screen;
+  element?: Element;
+  point?: Point;
+  prefer?: Role[];
+}
+
+/** A step that succeeded, and what was seen around it. A screen that could not be read is absent. */
+export interface Deed {
+  step: Step;
+  before?: Screen;
+  after?: Screen;
+  aim?: Aim;
+  /** Where its keys went. */
+  focus?: Focus;
+}
+
+/** A step of a recording. Its texts are still as they were typed, secure ones included. */
+export interface Entry extends Pick<Step, 'tool' | 'args' | 'if' | 'skipIf' | 'optional' | 'secure'> {
+  expect?: Expectation;
+  /** The caller said what to expect, and no other check replaces that. */
+  isChecked?: boolean;
+  /** The variable that stands for its text. */
+  variable?: string;
+  /** Kept until the next step begins, when its check is chosen. */
+  effect?: Effect;
+}
+
+export function isConditional(entry: Pick<Step, 'if' | 'skipIf' | 'optional'>): boolean {
+  return Boolean(entry.if ?? entry.skipIf ?? entry.optional);
+}

@@ -1,0 +1,83 @@
+import { LIMITS, type RecordingStatus, ToolError } from '#contract';
+import { quote } from '#screen';
+import type { Answer } from '../answering/answer.js';
+import type { Hands, Phone } from '../phone.js';
+import type { Handler } from '../tools/handler.js';
+import { ifPossible } from './recorder.js';
+import { Recording } from './recording.js';
+import { scriptFileOf } from './script-file.js';
+
+const UNFINISHED = ' (unfinished)';
+/** The phone's clean-up does not wait longer than this for the farm. */
+const LAST_SAVE_MS = 5000;
+
+function answer(text: string, status: RecordingStatus): Answer {
+  return { lines: [text], data: status };
+}
+
+function stepCount(count: number): string {
+  return `${count} step${count === 1 ? '' : 's'}`;
+}
+
+function notRecording({ restarts }: Phone): string {
+  return `Nothing is being recorded.${restarts > 0 ? " The phone's host has restarted, which ends any recording." : ''}`;
+}
+
+function start(phone: Phone, given: string | undefined): Answer {
+  const { recording } = phone.recorder;
+  if (recording) throw new ToolError('bad_params', `${quote(recording.name)} is being recorded. Stop or cancel it.`);
+  const name = given ?? `recording-${new Date().toISOString().slice(0, 19).replaceAll(':', '')}`;
+  phone.recorder.recording = new Recording(phone, name);
+  const advice = "A replay restarts the app, so begin with open_app and fresh, or on the app's first screen.";
+  return answer(`Recording ${quote(name)}. ${advice}`, { recording: true, name, steps: 0 });
+}
+
+async function stop(hands: Hands, recording: Recording): Promise<Answer> {
+  const { recorder, secrets: filter, workspace } = hands.phone;
+  const { name } = recording;
+  if (recording.entries.length === 0) {
+    recorder.recording = undefined;
+    return answer('Nothing was done, so nothing was saved.', { recording: false, name, steps: 0 });
+  }
+  recording.conclude(await ifPossible(hands.screen()));
+  const { source, steps, variables, secrets } = scriptFileOf(recording, filter);
+  const { version } = await workspace.saveScript({ name, source }, hands.call.signal).catch((error: unknown) => {
+    if (error instanceof ToolError) error.message += ' The recording goes on: stop it again.';
+    throw error;
+  });
+  recorder.recording = undefined;
+  const needs = Object.entries({ variables, secrets }).flatMap(([kind, names]) =>
+    names.length > 0 ? ` Give replay these ${kind}: ${names.join(', ')}.` : [],
+  );
+  const text = `Saved ${quote(name)} as version ${version}, with ${stepCount(steps)}.${needs.join('')}`;
+  return answer(text, { recording: false, name, version, steps, variables, secrets });
+}
+
+export const record: Handler<'record'> = async (hands, args) => {
+  const { phone } = hands;
+  const { recording } = phone.recorder;
+  const action = args.action ?? (args.start ? 'start' : 'stop');
+  if (action === 'start') return start(phone, args.name);
+  if (!recording && action === 'stop') throw new ToolError('bad_params', notRecording(phone));
+  if (!recording) return answer(notRecording(phone), { recording: false });
+  if (action === 'stop') return stop(hands, Object.assign(recording, { name: args.name ?? recording.name }));
+
+  const { name, entries } = recording;
+  const steps = entries.length;
+  if (action === 'status')
+    return answer(`Recording ${quote(name)}: ${stepCount(steps)} so far.`, { recording: true, name, steps });
+  phone.recorder.recording = undefined;
+  return answer(`Dropped ${quote(name)}, with its ${stepCount(steps)}.`, { recording: false });
+};
+
+/** Keeps a recording that nobody stopped, under a name of its own so that it replaces no finished script. */
+export async function saveUnfinished({ recorder, secrets, workspace }: Phone): Promise<void> {
+  const { recording } = recorder;
+  recorder.recording = undefined;
+  if (!recording?.entries.length) return;
+  recording.conclude(undefined);
+  recording.name =
+    recording.name.slice(0, LIMITS.nameCharacters - UNFINISHED.length).replace(/\p{Cs}$/u, '') + UNFINISHED;
+  const { source } = scriptFileOf(recording, secrets);
+  await workspace.saveScript({ name: recording.name, source }, AbortSignal.timeout(LAST_SAVE_MS));
+}
