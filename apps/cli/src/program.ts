@@ -6,6 +6,7 @@ import { declareFarmParts } from './declarations/farm-parts.js';
 import { declareFiles } from './declarations/files.js';
 import { declareFleet } from './declarations/fleet.js';
 import { declareIdentity } from './declarations/identity.js';
+import { declareLibrary } from './declarations/library.js';
 import { declareApprovals, declarePolicy } from './declarations/policy.js';
 import { declareReferences } from './declarations/references.js';
 import { declareRuns } from './declarations/runs.js';
@@ -39,5 +40,6 @@ export function buildProgram(): Command {
   declareRuns(program.commandsGroup('Work with files:'));
   declareReferences(program);
   declareFiles(program);
+  declareLibrary(program);
   return program;
 }

@@ -6,6 +6,7 @@ import { readHealthRules } from './devices/health-rules.js';
 import { openSources, type SourceOptions } from './devices/sources.js';
 import { Journal } from './journal/journal.js';
 import { Approvals } from './leases/approvals.js';
+import { Library } from './leases/library.js';
 import { referencesFor } from './leases/references.js';
 import { Vault } from './leases/vault.js';
 import { Credential, type FarmAddress } from './link/credential.js';
@@ -75,6 +76,7 @@ async function assemble(options: HostOptions, farm: Promise<FarmAddress>, teardo
       uploads: new Uploads(credential, new UploadCache(join(dataDir, 'uploads'))),
       vault: new Vault(credential),
       approvals: new Approvals(credential),
+      library: new Library(credential),
       savePicture: (leaseId, image, format) => uploadPicture(credential.url, credential.token, leaseId, image, format),
       referencesFor: (leaseId) => referencesFor(credential, leaseId),
     },

@@ -18,6 +18,7 @@ import { LiveClient } from './live.js';
 import { type ClientOptions, type Content, Rest } from './rest.js';
 import { ReferencesClient } from './references.js';
 import { RunsClient } from './runs.js';
+import { ScriptsClient } from './scripts.js';
 import { SharingClient } from './sharing.js';
 import { VaultClient } from './vault.js';
 import { UpkeepClient } from './upkeep.js';
@@ -44,6 +45,7 @@ export class FarmClient {
   readonly runs: RunsClient;
   readonly live: LiveClient;
   readonly builds: BuildsClient;
+  readonly scripts: ScriptsClient;
   private readonly rest: Rest;
 
   constructor(options: ClientOptions) {
@@ -53,6 +55,7 @@ export class FarmClient {
     this.runs = new RunsClient(this.rest);
     this.live = new LiveClient(this.rest);
     this.builds = new BuildsClient(this.rest);
+    this.scripts = new ScriptsClient(this.rest);
     this.audit = new AuditClient(this.rest);
     this.sharing = new SharingClient(this.rest);
     this.fleet = new FleetClient(this.rest);

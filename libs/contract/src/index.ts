@@ -20,6 +20,7 @@ export * from './reference.js';
 export * from './retention.js';
 export * from './run-words.js';
 export * from './run.js';
+export * from './saved-script.js';
 export * from './script.js';
 export * from './selector.js';
 export * from './session.js';

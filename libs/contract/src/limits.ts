@@ -42,6 +42,8 @@ export const LIMITS = {
   javaScriptSeconds: 10,
   javaScriptBytes: 64 * 1024 * 1024,
   stepsPerRunCall: 200,
+  scriptsPerProject: 10_000,
+  versionsPerScript: 1000,
   scriptsPerRun: 1000,
   /** Devices times languages times text sizes. */
   variantsPerRun: 100,

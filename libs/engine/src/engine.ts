@@ -6,14 +6,11 @@ import {
   type Inspection,
   Mismatch,
   type Oversight,
-  parseArguments,
   type PlayOptions,
   type Script,
   type Step,
   type StepResult,
-  type ToolArgs,
   ToolError,
-  toolNamed,
 } from '#contract';
 import { stepTitle, typedCharacters } from '#script';
 import { type Answer, answerChanges } from './answering/answer.js';
@@ -24,10 +21,10 @@ import { DeviceFault } from './driver.js';
 import { Camera } from './onlooking/camera.js';
 import { inspect } from './onlooking/inspection.js';
 import { type EngineOptions, Hands, Phone } from './phone.js';
-import { handle } from './scripts/handling.js';
+import { saveUnfinished } from './recording/record.js';
 import { installBuild, type Refused } from './scripts/run-build.js';
 import { replay, type ScriptOutcome } from './scripts/replay.js';
-import { run } from './scripts/run.js';
+import { handleCall } from './tools/calls.js';
 import { networkNotice } from './tools/device/network.js';
 import { wordsOf } from './tools/handler.js';
 import type { OrderedBuild } from './workspace.js';
@@ -90,6 +87,11 @@ export class Engine {
     return outcome.reason === undefined ? outcome : { ...outcome, reason: this.redact(outcome.reason) };
   }
 
+  /** For a lease that ends while it records. */
+  saveRecording(): Promise<void> {
+    return saveUnfinished(this.phone);
+  }
+
   /** A text about this lease as it may leave the host, or stand in its log. */
   redact(text: string): string {
     return this.phone.secrets.redact(text);
@@ -134,10 +136,7 @@ export class Engine {
   }
 
   private async answer(hands: Hands, { tool, args }: ToolCall): Promise<Answer> {
-    const outcome =
-      tool === 'run'
-        ? await run(hands, parseArguments(toolNamed(tool), args) as ToolArgs<'run'>)
-        : await handle(hands, { tool, args });
+    const outcome = await handleCall(hands, { tool, args });
     if ('lines' in outcome) return outcome;
 
     const did = wordsOf(outcome);

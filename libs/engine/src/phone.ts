@@ -5,6 +5,7 @@ import { Secrets } from './answering/secrets.js';
 import type { Call } from './call.js';
 import type { Aspect, Driver, Untouching } from './driver.js';
 import { Gate } from './policy/gate.js';
+import { Recorder } from './recording/recorder.js';
 import { Scope } from './scope.js';
 import { Eyes } from './seeing/eyes.js';
 import { CAP_MS, Settling } from './seeing/settling.js';
@@ -31,6 +32,8 @@ export class Phone {
   readonly gate: Gate;
   readonly workspace: Workspace;
   readonly refs: RefBook;
+  readonly recorder = new Recorder();
+  readonly restarts: number;
   readonly trail = new ScrollTrail();
   readonly secrets = new Secrets(() => this.workspace.isPersonal());
   readonly scope: Scope;
@@ -42,6 +45,7 @@ export class Phone {
   constructor({ driver, workspace, apps, leaseEnded, restarts = 0 }: EngineOptions) {
     this.driver = driver;
     this.workspace = workspace;
+    this.restarts = restarts;
     this.refs = new RefBook(restarts * REFS_PER_ENGINE);
     this.scope = new Scope(apps);
     this.stream = new Stream(driver, leaseEnded);

@@ -3,10 +3,12 @@ import type {
   AttemptOrder,
   FoundReference,
   OpenedSecret,
+  RecordedScript,
   Rect,
   ReferenceQuery,
   ReferenceSaving,
   Ruling,
+  SavedScript,
   SecretRequest,
   Size,
   Upload,
@@ -53,6 +55,8 @@ export interface Workspace {
   askApproval(request: ApprovalRequest, signal: AbortSignal): Promise<Ruling>;
   /** The same for a question that is open, as soon as it is answered or `seconds` have passed. */
   awaitApproval(id: string, seconds: number, signal: AbortSignal): Promise<Ruling>;
+  /** Adds a version to the project's script of that name. */
+  saveScript(script: RecordedScript, signal: AbortSignal): Promise<SavedScript>;
   /** Whether the phone is someone's own, and must never be wiped. */
   isPersonal(): boolean;
   /** @throws ToolError `not_found` */

@@ -121,6 +121,13 @@ export class Lease {
     this.ended.abort();
   }
 
+  /** Saves a recording that was not stopped before the lease, or the host, did. */
+  async saveRecording(): Promise<void> {
+    await this.engine.saveRecording().catch((error: unknown) => {
+      this.parts.say(`An unfinished recording on ${this.grant.serial} is lost. ${this.explain(error).message}`);
+    });
+  }
+
   private async perform(command: Command, report: (progress: Progress) => void): Promise<CommandResult> {
     const startedAt = performance.now();
     let hasBegun = false;

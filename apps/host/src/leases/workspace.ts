@@ -4,6 +4,7 @@ import type { Ocr } from '#vision';
 import type { Journal } from '../journal/journal.js';
 import type { Uploads } from '../uploads/uploads.js';
 import type { Approvals } from './approvals.js';
+import type { Library } from './library.js';
 import type { UndoList } from './undo-list.js';
 import type { Vault } from './vault.js';
 
@@ -15,6 +16,7 @@ export interface HostServices {
   uploads: Uploads;
   vault: Vault;
   approvals: Approvals;
+  library: Library;
   savePicture(this: void, leaseId: string, image: Buffer, format?: 'png'): Promise<string>;
   referencesFor(this: void, leaseId: string): Workspace['references'];
   say(this: void, line: string): void;
@@ -45,6 +47,7 @@ export function workspaceFor(leaseId: string, services: HostServices, holding: H
     tryPasscode: (attempt, signal) => vault.tryPasscode(leaseId, attempt, signal),
     askApproval: (request, signal) => approvals.ask(leaseId, request, signal),
     awaitApproval: (id, seconds, signal) => approvals.await(leaseId, id, seconds, signal),
+    saveScript: (script, signal) => services.library.save(leaseId, script, signal),
     isPersonal,
     findUpload: (name, signal) => uploads.find(leaseId, name, signal),
     withFile: (upload, signal, use) => uploads.withFile(leaseId, upload, signal, use),

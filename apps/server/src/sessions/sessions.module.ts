@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { AuthModule } from '../auth/auth.module.js';
 import { FleetModule } from '../fleet/fleet.module.js';
+import { LibraryModule } from '../library/library.module.js';
 import { UploadsModule } from '../uploads/uploads.module.js';
 import { CallLog } from './calls/call-log.js';
 import { CommandRelay } from './calls/command-relay.js';
@@ -28,7 +29,7 @@ const shared = [SessionsService, SessionStore, Scheduler, Releases, ToolCalls, C
 const scheduling = [BoardReader, Granter, Leftovers, WaitingRoom, SessionLists, SessionPresenter, Quotas, UsageReader];
 
 @Module({
-  imports: [AuthModule, FleetModule, UploadsModule],
+  imports: [AuthModule, FleetModule, LibraryModule, UploadsModule],
   controllers: [SessionsController, SharingController, PicturesController],
   providers: [...shared, ...scheduling, Sweeper, Activity, CommandRelay, Pictures],
   exports: shared,

@@ -6,6 +6,7 @@ import { apps, closeApp, openApp, openUrl } from './apps.js';
 import { run, tools } from './composing.js';
 import { TOOL_SETS, type ToolDeclaration } from './declaration.js';
 import * as device from './device.js';
+import { record, replay } from './memory.js';
 import { back, pinch, rotate, scroll, swipe } from './moving.js';
 import { compareScreen } from './qa.js';
 import { look, wait, waitFor } from './seeing.js';
@@ -52,6 +53,8 @@ const declared = [
   device.raw,
   device.viewer,
   compareScreen,
+  record,
+  replay,
 ] as const;
 
 export type ToolName = (typeof declared)[number]['name'];
@@ -59,6 +62,10 @@ export type ToolArgs<Name extends ToolName> = z.output<Extract<(typeof declared)
 
 /** Every tool that a session has. */
 export const TOOLS: readonly ToolDeclaration<ToolName>[] = declared;
+
+export function canBeStep({ runsOn, isStep }: ToolDeclaration): boolean {
+  return runsOn === 'host' && isStep !== false;
+}
 
 /** @throws ToolError `bad_params` */
 export function toolNamed(name: string): ToolDeclaration<ToolName> {

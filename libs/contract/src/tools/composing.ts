@@ -9,6 +9,7 @@ const anyObject = z.record(z.string(), z.unknown()).meta({ listedAs: { type: 'ob
 export const run = declareTool({
   name: 'run',
   effect: 'act',
+  isStep: false,
   description:
     'Do several steps in one call, stopping at the first failure. A step is {tool, ...its arguments}, optionally ' +
     'with expect: {text|id|label, gone, value, timeout}, if: {text|id|label, gone}, or optional: true. ' +

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 
-export const TOOL_SETS = ['core', 'device', 'qa'] as const;
+export const TOOL_SETS = ['core', 'device', 'qa', 'memory'] as const;
 export type ToolSet = (typeof TOOL_SETS)[number];
 
 export interface ToolDeclaration<Name extends string = string, Input extends z.ZodObject = z.ZodObject> {
@@ -9,6 +9,8 @@ export interface ToolDeclaration<Name extends string = string, Input extends z.Z
   /** `read` changes nothing. `act` changes the phone or the farm, and is never repeated when its fate is unknown. */
   effect: 'read' | 'act';
   runsOn: 'host' | 'server';
+  /** False for a tool that the host runs, and that no script may call. */
+  isStep?: false;
   description: string;
   input: Input;
   /** For a tool that works on uploads: the argument that names them, and whether a call has yet to give one. */
