@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { ToolError } from './errors.js';
 import { fields } from './fields.js';
 import { LIMITS } from './limits.js';
-import { targetSchema } from './target.js';
+import { type Target, targetSchema } from './target.js';
 
 /** In percent of the pixels that are compared. */
 export const USUAL_THRESHOLD = 0.5;
@@ -23,8 +23,17 @@ const ownerSchema = z
   .max(1000)
   .regex(/^[^\p{Cc}\p{Cs}]*$/u);
 
-const areaSchema = fields({ x: z.number(), y: z.number(), width: z.number().positive(), height: z.number().positive() });
-const elementSchema = targetSchema.refine(({ x }) => x === undefined, 'give width and height with x and y');
+const areaSchema = fields({
+  x: z.number(),
+  y: z.number(),
+  width: z.number().positive(),
+  height: z.number().positive(),
+});
+// A step is typed alike going in and coming out, and the input of a target's schema is `unknown`.
+const elementSchema = (targetSchema as z.ZodType<Target, Target>).refine(
+  ({ x }) => x === undefined,
+  'give width and height with x and y',
+);
 const ignoredSchema = z.union([areaSchema, elementSchema], {
   error: 'expected an element, such as {"id": "clock"}, or an area in points: {x, y, width, height}',
 });
@@ -42,7 +51,14 @@ export const toleranceShape = {
 /** The folder of the references for one model in one language and text size, such as `pixel-8.de.ax3`. */
 export function variantOf(model: string, { language, textSize }: { language?: string; textSize?: string }): string {
   const slug = (text: string): string =>
-    (text.toLowerCase().replaceAll('+', ' plus').match(/[a-z0-9]+/g) ?? []).join('-').slice(0, 60);
+    (
+      text
+        .toLowerCase()
+        .replaceAll('+', ' plus')
+        .match(/[a-z0-9]+/g) ?? []
+    )
+      .join('-')
+      .slice(0, 60);
   return [slug(model) || 'phone', ...[language, textSize].flatMap((part) => (part ? slug(part) : []))].join('.');
 }
 
