@@ -54,6 +54,12 @@ const anywhere = { x: 200, y: 300, force: true, screenshot: true };
 
 /** For each tool, the calls that come nearest to the other app. A tool that the host runs must be listed here. */
 const CALLS = {
+  // It comes first, so that every other call is recorded.
+  record: [{ action: 'start' }, { action: 'status' }],
+  replay: [
+    { script: { name: 'theirs', app: OTHER, steps: [{ tool: 'look', args: {} }] } },
+    { script: { name: 'blind', steps: [{ tool: 'tap', args: anywhere }] }, trace: true },
+  ],
   look: [
     { detail: true, labels: true, ocr: true },
     { peek: true, screenshot: true },
@@ -125,7 +131,7 @@ describe.each(['usbmuxd', 'Android, resident server'])('a session for one app ov
         phone.log.clear();
         const answer = await rig.call(tool, args);
         const told = JSON.stringify([answer, rig.engine.summarise({ tool, args })]);
-        const isGiven = args.app === OTHER || args.upload;
+        const isGiven = args.app === OTHER || args.upload || args.script?.app;
         const leaked = [...labels, THEIRS, '"Lab', ...(isGiven ? [] : [OTHER])].filter((it) => told.includes(it));
         const done = phone.log.events.filter(
           ({ type, app }) => /keys|adjust|button|rotation/.test(type) || app === OTHER,
@@ -140,6 +146,12 @@ describe.each(['usbmuxd', 'Android, resident server'])('a session for one app ov
       }
     }
     expect(rig.pictures.size).toBe(0);
+
+    let recorded;
+    rig.workspace.saveScript = async (script) => (recorded = script);
+    await rig.say('record', { stop: true });
+    expect(recorded.source).toContain('"network"');
+    expect([...labels, THEIRS, OTHER].filter((it) => recorded.source.includes(it))).toEqual([]);
   });
 
   it.each([

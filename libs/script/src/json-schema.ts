@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { fields, TARGET_KEYS, targetSchema, TOOLS } from '#contract';
+import { canBeStep, fields, TARGET_KEYS, targetSchema, TOOLS } from '#contract';
 import { headerSchema } from './readers/script.js';
 import { controlsSchema, KEYS_WITHOUT_EFFECT } from './readers/step.js';
 import { WORDS } from './words.js';
@@ -22,7 +22,7 @@ function stepSchema(): z.ZodType {
   const anything = (keys: string[]): z.ZodRawShape =>
     Object.fromEntries(keys.map((key) => [key, z.unknown().optional()]));
   const shared = { ...anything(KEYS_WITHOUT_EFFECT), ...controlsSchema.shape };
-  const calls = TOOLS.filter(({ name, runsOn }) => name !== 'run' && runsOn !== 'server').map(({ name, input }) => {
+  const calls = TOOLS.filter(canBeStep).map(({ name, input }) => {
     const takesTarget = 'target' in input.shape;
     const shape = { ...anything(takesTarget ? TARGET_KEYS : []), ...input.shape, ...shared, tool: z.literal(name) };
     return fields(takesTarget ? { ...shape, target: targetSchema.optional() } : shape);

@@ -1,6 +1,7 @@
 // What a step may do besides calling a tool, and the checks that the readers, the server and the interpreter share.
 import { z } from 'zod';
 import {
+  canBeStep,
   checkArguments,
   conditionSchema,
   conditionShape,
@@ -76,7 +77,7 @@ export function checkStepArguments({ tool, args }: Pick<Step, 'tool' | 'args'>, 
   if (isWord(tool)) return WORDS[tool].safeParse(args);
   if (dialect === 'maestro') return commandNamed(tool).input.safeParse(args) as Checked;
   const declared = toolNamed(tool);
-  if (declared.name === 'run' || declared.runsOn === 'server') {
+  if (!canBeStep(declared)) {
     throw new ToolError('bad_params', `${tool} cannot be a step. Write the steps that it would take.`);
   }
   return checkArguments(declared, args);

@@ -3,7 +3,8 @@ import { UserError } from '../terminal/failure.js';
 type Arguments = Record<string, unknown>;
 
 /** What follows these keys is text even when it looks like JSON, as in `text=007` or `label=true`. */
-const TEXT_KEYS = ['text', 'label', 'id', 'name', 'app', 'as', 'region', 'value', 'upload'];
+const TEXT_KEYS = ['text', 'label', 'id', 'name', 'app', 'as', 'region', 'value', 'upload', 'path'];
+const HOLDERS_OF_TEXTS = ['env', 'variables', 'secrets'];
 
 function parseJson(text: string): unknown {
   try {
@@ -15,7 +16,7 @@ function parseJson(text: string): unknown {
 
 function valueOf(path: string[], text: string): unknown {
   const key = path.at(-1) ?? '';
-  if (TEXT_KEYS.includes(key) || (path[0] === 'env' && path.length > 1)) return text;
+  if (TEXT_KEYS.includes(key) || (HOLDERS_OF_TEXTS.includes(path[0] ?? '') && path.length > 1)) return text;
   if (/^[[{]/.test(text)) return parseJson(text);
   if (key === 'target') return text;
   if (text === 'true' || text === 'false') return text === 'true';

@@ -28,8 +28,8 @@ async function ownSession(farm: FarmClient, options: CallOptions, stop: AbortSig
 export async function call(tool: string, words: string[], options: CallOptions): Promise<void> {
   const args = parseCallArguments(words);
   const farm = connect(options);
-  // Loading the tools' schemas takes longer than most calls, and only an argument with a slash can be a path.
-  const ownFiles = /[/\\]/.test(words.join()) ? await import('../uploading/own-files.js') : undefined;
+  // Loading the tools' schemas takes longer than most calls, and few arguments can be a path.
+  const ownFiles = /[/\\]|\bpath\b/.test(words.join()) ? await import('../uploading/own-files.js') : undefined;
   await ownFiles?.checkOwnFiles(tool, args);
   // Found out before the phone is touched, since an action is not to be repeated for its picture.
   if (options.screenshots) mkdirSync(options.screenshots, { recursive: true });

@@ -19,7 +19,7 @@ async function inOrder(items: unknown[], change: (item: unknown) => Promise<unkn
   return changed;
 }
 
-/** The arguments with a name in place of each path, also inside `tools` and the steps of `run`. */
+/** The arguments with a name, or a script, in place of each path, also inside `tools` and the steps of `run`. */
 async function withNames(tool: unknown, args: Arguments, nameFor: Naming): Promise<Arguments> {
   if (tool === 'tools' && isObject(args.arguments)) {
     return { ...args, arguments: await withNames(args.name, args.arguments, nameFor) };
@@ -28,6 +28,11 @@ async function withNames(tool: unknown, args: Arguments, nameFor: Naming): Promi
     const named = (step: unknown): Promise<unknown> =>
       isObject(step) ? withNames(step.tool, step, nameFor) : Promise.resolve(step);
     return { ...args, steps: await inOrder(args.steps, named) };
+  }
+  if (tool === 'replay' && typeof args.path === 'string') {
+    const { path, ...rest } = args;
+    const { ownScript } = await import('../library/own-script.js');
+    return { ...rest, script: ownScript(path) };
   }
   const declared = TOOLS.find(({ name }) => name === tool);
   const argument = declared?.uploads?.argument;

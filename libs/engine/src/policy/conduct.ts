@@ -30,7 +30,7 @@ function moveOf({ args, result, first, after }: Deed): unknown {
   if (intent.method === 'press' && !KEYS_THAT_MOVE.includes(intent.args[0] as string)) return undefined;
   if (result.data?.changed === true && after?.fingerprint === screen.fingerprint) return undefined;
   const details = intent.method === 'adjust' ? [] : intent.args;
-  return [screen.fingerprint, intent.method, details, args.text, args.value, args.steps];
+  return [screen.fingerprint, intent.method, details, args.text, args.value, args.steps, args.script, args.variables];
 }
 
 /** The farm's word on a lease: its policy, and whether its agent may act. */

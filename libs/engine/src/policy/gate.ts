@@ -69,7 +69,8 @@ export class Gate {
     const interruption = new AbortController();
     const { actions } = this;
     this.turn = { call, interruption };
-    this.consent.begin();
+    // A script cannot be taken up again in its middle, so it waits for its approvals as a run's does.
+    this.consent.begin(tool === 'replay' ? this.policy.approvalSeconds : undefined);
     const result = await answer({ ...call, signal: AbortSignal.any([call.signal, interruption.signal]) });
     const { open } = this.consent;
     if (open) {

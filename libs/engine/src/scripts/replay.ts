@@ -57,7 +57,11 @@ function frameKeeper(phone: Phone): () => Promise<string | undefined> {
 }
 
 /** A flow launches its app by itself. A script that is resumed finds its app as it was left. */
-function stepsToPlay(script: Script, phone: Phone, { resumeFrom }: PlayOptions): { opening: Step[]; rest: Step[] } {
+export function stepsToPlay(
+  script: Script,
+  phone: Phone,
+  { resumeFrom }: PlayOptions,
+): { opening: Step[]; rest: Step[] } {
   const app = script.dialect === 'maestro' ? undefined : appOn(script, phone.driver.platform);
   const start = resumeFrom === undefined ? 0 : indexOfCheckpoint(script, resumeFrom) + 1;
   const opening = app ? [{ tool: 'open_app', args: { app, fresh: script.fresh && start === 0 } }] : [];

@@ -1,11 +1,12 @@
-import { Mismatch, type Step, type StepResult, ToolError, toolNamed } from '#contract';
-import { interpret, isWord, readSteps, secretsOf, stepTitle } from '#script';
+import { Mismatch, type PlayOptions, type Step, type StepResult, ToolError, toolNamed } from '#contract';
+import { interpret, isWord, type Playable, readSteps, secretsOf, stepTitle } from '#script';
 import { answerChanges } from '../answering/answer.js';
 import type { Hands } from '../phone.js';
 import { type Handler, type Outcome, wordsOf } from '../tools/handler.js';
 import { foresee } from '../typing/secret-entry.js';
 import { handle } from './handling.js';
 import { playerFor } from './player.js';
+import { stepsToPlay } from './replay.js';
 
 function traceLine({ number, status, title, message }: StepResult): string {
   return status === 'skipped' ? `${number}. Skipped ${title}. ${message}` : `${number}. ${message}`;
@@ -33,27 +34,34 @@ function onlyReads({ tool, args }: Step): boolean {
   );
 }
 
-export const run: Handler<'run'> = async (hands, args) => {
-  const steps = readSteps(args.steps);
-  if (args.dry_run) return rehearse(hands, steps);
-
-  const script = { dialect: 'plain', steps } as const;
-  await foresee(hands.phone, await secretsOf(script, {}));
+/** Plays up to the first failure, and says in one answer how it went. `opening` comes first, as step 0. */
+async function play(
+  hands: Hands,
+  script: Playable,
+  { opening = [], trace, ...options }: PlayOptions & { opening?: Step[]; trace?: boolean },
+): Promise<string> {
+  const { steps } = script;
+  await foresee(hands.phone, await secretsOf(script, options));
   const told: string[] = [];
   let [played, done] = [0, 0];
-  const { failure } = await interpret(script, playerFor(hands.phone, hands.call), {
-    firstNumber: 1,
-    async onStep(result, { step, isLast }) {
-      const { number, title, status, drift, typed } = result;
-      played = number;
-      done += Number(status === 'passed');
-      hands.call.onStep?.({ title, status, typed });
-      hands.call.report({ progress: number, total: Math.max(number, steps.length), message: title });
-      const isWorthTelling = args.trace || onlyReads(step) || status === 'skipped' || drift;
-      if (status !== 'failed' && isWorthTelling) told.push(traceLine(result));
-      if (args.trace && status === 'passed' && !isLast) told.push(...(await answerChanges(hands, {}, false)).lines);
+  const { failure } = await interpret(
+    { ...script, steps: [...opening, ...steps] },
+    playerFor(hands.phone, hands.call),
+    {
+      ...options,
+      firstNumber: 1 - opening.length,
+      async onStep(result, { step, isLast }) {
+        const { number, title, status, drift, typed } = result;
+        played = number;
+        done += Number(status === 'passed' && number > 0);
+        hands.call.onStep?.({ title, status, typed });
+        hands.call.report({ progress: number, total: Math.max(number, steps.length), message: title });
+        const isWorthTelling = trace || onlyReads(step) || status === 'skipped' || drift;
+        if (status !== 'failed' && isWorthTelling) told.push(traceLine(result));
+        if (trace && status === 'passed' && !isLast) told.push(...(await answerChanges(hands, {}, false)).lines);
+      },
     },
-  });
+  );
   const total = Math.max(played, steps.length);
   if (failure) {
     const { error, result } = failure;
@@ -61,6 +69,23 @@ export const run: Handler<'run'> = async (hands, args) => {
     const message = [error.message, `${place} failed; the ones before it were done.`, ...told].join('\n');
     throw error instanceof Mismatch ? new Mismatch(message, error.comparison) : new ToolError(error.code, message);
   }
-  const acted = [`Did ${done} of ${total} steps.`, ...told].join('\n');
+  return [`Did ${done} of ${total} steps.`, ...told].join('\n');
+}
+
+export const run: Handler<'run'> = async (hands, args) => {
+  const steps = readSteps(args.steps);
+  if (args.dry_run) return rehearse(hands, steps);
+  const acted = await play(hands, { dialect: 'plain', steps }, { trace: args.trace });
   return { acted, screenshot: args.steps.some((step) => step.screenshot === true) };
+};
+
+/** The server has put a saved script in place of its name. */
+export const replayInSession: Handler<'replay'> = async (hands, { script, variables, secrets, trace }) => {
+  if (!script) throw new ToolError('bad_params', 'Give the name of a saved script.');
+  const hasFlow = [script, ...Object.values(script.parts ?? {})].some(({ dialect }) => dialect === 'maestro');
+  if (hasFlow && hands.phone.recorder.recording) {
+    throw new ToolError('unsupported', "A Maestro flow's commands cannot be recorded. Stop the recording first.");
+  }
+  const { opening } = stepsToPlay(script, hands.phone, {});
+  return { acted: await play(hands, script, { opening, variables, secrets, trace }) };
 };

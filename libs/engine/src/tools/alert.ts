@@ -34,7 +34,7 @@ function says(button: Element, words: RegExp, id: RegExp): boolean {
 }
 
 /** The buttons that could be what was asked for. Only one is an answer. */
-function candidates({ buttons }: Alert, { action, name }: ToolArgs<'alert'>): Element[] {
+export function buttonsFor({ buttons }: Alert, { action, name }: ToolArgs<'alert'>): Element[] {
   if (name !== undefined) return buttons.filter(({ texts }) => normalise(texts[0] ?? '') === normalise(name));
   const declining = buttons.filter((button) => says(button, DECLINING, DECLINING_ID));
   const agreeing = buttons.filter((button) => says(button, AGREEING, AGREEING_ID));
@@ -63,7 +63,7 @@ export const alert: Handler<'alert'> = async (hands, args) => {
   const buttons = listElements(hands.phone, screen, shown.buttons);
   if (args.action === 'text') return { lines: [`Alert ${words}${buttons}`] };
 
-  const [button, ...others] = candidates(shown, args);
+  const [button, ...others] = buttonsFor(shown, args);
   if (!button && args.name !== undefined) {
     throw new ToolError('not_found', `The alert has no button ${quote(args.name)}. It has:${buttons}`);
   }

@@ -7,7 +7,7 @@ import { namesAnElement, reach, reachElement } from '../touching/reaching.js';
 import { nameOf } from '../touching/refusals.js';
 import type { Handler } from './handler.js';
 
-const TOGGLES: Role[] = ['switch', 'checkbox', 'radio'];
+export const TOGGLES: Role[] = ['switch', 'checkbox', 'radio'];
 
 export const tap: Handler<'tap'> = async (hands, args) => {
   const reached = await reach(hands, args.target, args);

@@ -102,7 +102,7 @@ async function untilItStands({ phone, call }: Hands, resolve: (screen: Screen) =
 }
 
 /** Waits briefly for a target to exist and stand still. */
-export function find(hands: Hands, target: Target, prefer?: Role[]): Promise<Found> {
+export async function find(hands: Hands, target: Target, prefer?: Role[]): Promise<Found> {
   const { phone } = hands;
   const resolve = (screen: Screen): Resolution => resolveTarget(screen, target, phone.refs, prefer);
   // Words may match a banner by chance, so they mean one only if the caller was shown it and gives them whole.
@@ -113,12 +113,14 @@ export function find(hands: Hands, target: Target, prefer?: Role[]): Promise<Fou
     const resolution = sawBanner ? resolveTarget(screen, whole, phone.refs) : undefined;
     return resolution?.kind === 'found' && isOnBanner(screen, resolution.element);
   };
-  return findBy(hands, {
+  const found = await findBy(hands, {
     resolve,
     meansBanner,
     patienceMs: (screen) => hands.patienceMs * (screen.loading ? LOADING_PATIENCE_FACTOR : 1),
     refusal: (screen, resolution) => unresolved(phone, screen, target, resolution),
   });
+  phone.recorder.noteAim({ ...found, prefer });
+  return found;
 }
 
 /** One way of naming an element: a tool's target, or a flow's selector. */

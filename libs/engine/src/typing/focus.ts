@@ -8,7 +8,7 @@ import { tapAt } from '../touching/gestures.js';
 import { namesAnElement, reach, type Reached, reachElement } from '../touching/reaching.js';
 import { nameOf } from '../touching/refusals.js';
 
-const FIELDS: Role[] = ['input', 'password'];
+export const FIELDS: Role[] = ['input', 'password'];
 /** These do something of their own when touched. Anything else may be a field that its toolkit does not mark. */
 const NEVER_FIELDS: Role[] = [
   'button',

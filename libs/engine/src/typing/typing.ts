@@ -56,6 +56,7 @@ export async function typeInto(hands: Hands, given: string, args: TypingOptions)
   const name = focus.field ? nameOf(hands.phone, focus.screen, focus.field) : 'the focused field';
   if (args.dry_run) return wouldDo(`type into ${name}`);
 
+  hands.phone.recorder.noteFocus(focus);
   const app = focus.screen.app.id;
   if (args.secret && app !== args.secret.app) {
     throw new ToolError('not_allowed', 'blocked: Another app came to the front, so the secret was not typed.');
