@@ -155,6 +155,7 @@ export class Berth {
     this.lease = this.faultWatch = undefined;
     this.isIdle = true;
     await this.turns.take(async () => {
+      await lease?.saveRecording();
       if (lease) await this.quarantine.noteLease(lease.grant.leaseId, fault);
       if (fault) this.news.now();
       await this.checkup.makeFit();
@@ -208,6 +209,7 @@ export class Berth {
   async close(): Promise<void> {
     // The lease itself outlives this process, so nothing is undone.
     this.lease?.end(new ToolError('not_connected', 'The host is shutting down.'));
+    await this.lease?.saveRecording();
     await this.detach();
   }
 

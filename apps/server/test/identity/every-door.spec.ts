@@ -48,7 +48,9 @@ const SOCKET_IO_EVENTS = ['disconnect', 'error'];
 /** Valid bodies, where `{}` would be refused before the route looked at whose id it was given. */
 const QUESTION = { key: 'k', topic: 't', action: 'tap "Delete"', reason: 'It deletes.', openSeconds: 300 };
 const REFERENCE = { script: '', app: '', name: 'home' };
+const SCRIPT = '{"name": "owners-canary", "steps": [{"tool": "back"}]}';
 const BODIES = {
+  'POST /api/v1/host/leases/:leaseId/scripts': { name: 'x', source: SCRIPT },
   'POST /api/v1/approvals/:id/answer': { allow: true },
   'POST /api/v1/host/leases/:leaseId/approvals': QUESTION,
   'POST /api/v1/host/leases/:leaseId/references': { ...REFERENCE, variant: 'phone', picture: 'a.png' },
@@ -88,6 +90,7 @@ beforeAll(async () => {
     leaseId: host.commands[0].leaseId,
     attempt: await until(() => host.orders[0]),
     upload: await owner.ok('PUT', 'uploads/app.apk', Buffer.from(MARK)),
+    script: await owner.ok('PUT', 'scripts/x', { source: SCRIPT }),
     token: await owner.ok('POST', 'tokens', { name: MARK, kind: 'ci' }),
     webhook: await owner.ok('POST', 'webhooks', { url: `https://127.0.0.1:1/${MARK}`, events: ['run.finished'] }),
   };
@@ -146,6 +149,7 @@ async function expectOwnersWorkUntouched() {
   expect((await owner.ok('GET', `runs/${owned.run.id}`)).attempts).toMatchObject([{ state: 'running' }]);
   expect((await owner.ok('GET', `sessions/${owned.session.id}/log`)).items).toEqual([]);
   expect((await owner.ok('GET', 'uploads')).items).toEqual([owned.upload]);
+  expect((await owner.ok('GET', 'scripts')).items).toEqual([owned.script]);
   expect((await send(server, 'GET', 'me', { token: owned.token.token })).status).toBe(200);
   expect((await owner.ok('GET', 'approvals')).items).toMatchObject([{ state: 'pending' }]);
   expect(host.commands).toHaveLength(1);

@@ -5,6 +5,7 @@ import type { Principal } from '../../auth/principal.js';
 import { Log } from '../../infrastructure/log.js';
 import { Settings } from '../../infrastructure/settings.js';
 import { describeDuration } from '../../infrastructure/timing.js';
+import { Replays } from '../../library/replays.js';
 import { Overseer } from '../../policy/overseer.js';
 import { Supervision } from '../../policy/supervision.js';
 import { SignedUrls } from '../../uploads/signed-urls.js';
@@ -48,6 +49,7 @@ export class ToolCalls {
     private readonly relay: CommandRelay,
     private readonly pictures: Pictures,
     private readonly signedUrls: SignedUrls,
+    private readonly replays: Replays,
     private readonly overseer: Overseer,
     private readonly supervision: Supervision,
     private readonly settings: Settings,
@@ -82,6 +84,7 @@ export class ToolCalls {
     const args = parseArguments(tool, given);
     if (tool.name === 'tools') return this.moreTools(context, session, args);
     if (tool.name === 'viewer') return this.viewerLink(context);
+    if (tool.name === 'replay' && !args.name && !args.script) return this.replays.listing(session.projectId);
     if (tool.uploads?.areMissing(args)) return this.offerUpload(context, tool.name, tool.uploads.argument);
     if (session.state === 'queued') {
       throw new ToolError('busy', `${describeQueued(await this.sessions.view(session))} Try again shortly.`);
@@ -89,7 +92,9 @@ export class ToolCalls {
 
     const lease = leaseFor(session, context.device);
     const by = isByPerson(context) ? context.caller.subject : undefined;
-    const order = { args, by, oversight: await this.overseer.oversightOf(session) };
+    const oversight = await this.overseer.oversightOf(session);
+    const work = tool.name === 'replay' ? await this.replays.orderFor(session.projectId, args, oversight) : { args };
+    const order = { ...work, by, oversight };
     const { halt, ...result } = await this.relay.send(lease, tool, order, context);
     // What the call did has happened, and the host keeps the halt in any case.
     if (halt) await this.overseer.halt(session, halt).catch((error) => this.log.failure('storing a halt', error));
