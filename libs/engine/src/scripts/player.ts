@@ -63,7 +63,9 @@ export function playerFor(phone: Phone, call: Call, options: PlayOptions = {}, o
   async function expect(expectation: Expectation): Promise<Performed | undefined> {
     const { matches: name, threshold, ignore, timeout = USUAL_TIMEOUT_SECONDS } = expectation;
     if (namesOneElement(expectation)) await waitUntil(hands, expectation, 'expect_failed');
-    return name === undefined ? undefined : checks.require({ name, threshold, ignore }, timeout);
+    const compared = name === undefined ? undefined : await checks.require({ name, threshold, ignore }, timeout);
+    phone.recorder.noteCheck(expectation);
+    return compared;
   }
 
   async function callTool(by: Hands, step: Pick<Step, 'tool' | 'args'>): Promise<Performed> {
@@ -93,7 +95,7 @@ export function playerFor(phone: Phone, call: Call, options: PlayOptions = {}, o
     get actions() {
       return hands.actions + hastyHands.actions;
     },
-    perform: (step) => guarded(step, () => perform(step)),
+    perform: (step) => phone.recorder.watch(hands, step, () => guarded(step, () => perform(step))),
     command: (step, idleMs) =>
       guarded(step, () =>
         playCommand(step, { hands, flow, idleMs, call: (tool, args) => callTool(hands, { tool, args }) }),

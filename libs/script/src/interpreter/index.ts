@@ -1,4 +1,4 @@
-export { interpret, type Interpretation } from './interpret.js';
+export { interpret, type Interpretation, type Playable } from './interpret.js';
 export type { Performed, Player } from './player.js';
 export { secretsOf } from './secure-texts.js';
 export { selectorWords, stepTitle } from './step-title.js';
