@@ -6,6 +6,8 @@ export default {
   build: {
     outDir: '../../dist/dashboard',
     emptyOutDir: true,
+    // For older browsers, `light-dark()` is rewritten in a way that does not follow the chosen theme.
+    cssTarget: ['chrome123', 'firefox120', 'safari17.5'],
     reportCompressedSize: false,
     chunkSizeWarningLimit: 1000,
     // The pages' content security policy allows no inlined font.
