@@ -70,6 +70,10 @@ describe("a script's secrets", () => {
   });
 });
 
+test("an account's field is not logged with the length of its name", () => {
+  expect(rig.engine.summarise({ tool: 'type_text', args: { text: '${account.password}' } }).typed).toBeUndefined();
+});
+
 test('a piece of a card number is not told, and a text beside one is', async () => {
   await rig.open('trailhead://sign-up');
   await rig.say('tap', { id: 'name' });

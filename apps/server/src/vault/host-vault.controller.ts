@@ -1,11 +1,8 @@
 import { Body, Controller, HttpCode, Param, Post } from '@nestjs/common';
 import { type OpenedSecret, openedSecretSchema, type SecretRequest, secretRequestSchema } from '#contract';
-import { Audited } from '../audit/audited.js';
 import { Allow, Caller, type Principal } from '../auth/principal.js';
 import { Described } from '../http/decorators.js';
 import { LeaseSecrets } from './lease-secrets.js';
-
-const WITH_ITS_NAME = Audited((_, answer?: OpenedSecret) => ({ name: answer?.name }));
 
 @Controller('api/v1/host/leases/:leaseId/vault')
 export class HostVaultController {
@@ -14,7 +11,6 @@ export class HostVaultController {
   @Post('secret')
   @HttpCode(200)
   @Allow('host')
-  @WITH_ITS_NAME
   @Described({ summary: 'Open one value, for an active lease on one of your devices.', answer: openedSecretSchema })
   openSecret(
     @Caller() host: Principal,
@@ -27,7 +23,6 @@ export class HostVaultController {
   @Post('passcode')
   @HttpCode(200)
   @Allow('host')
-  @WITH_ITS_NAME
   @Described({ summary: "Take the leased device's passcode, for one try.", answer: openedSecretSchema })
   takePasscode(@Caller() host: Principal, @Param('leaseId') leaseId: string): Promise<OpenedSecret> {
     return this.secrets.takePasscode(host, leaseId);

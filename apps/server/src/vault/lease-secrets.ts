@@ -1,10 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { didYouMean, type OpenedSecret, type SecretRequest } from '#contract';
+import { Audit } from '../audit/audit.js';
 import type { Principal } from '../auth/principal.js';
-import type { Device, VaultEntry } from '../generated/client.js';
+import type { Device, Prisma, VaultEntry } from '../generated/client.js';
 import { ApiError, badRequest } from '../http/api-error.js';
 import { Database } from '../infrastructure/database/database.js';
 import { VaultService } from './vault.service.js';
+
+const WITH_ITS_HOLDER = { device: true, session: true } as const;
+type ActiveLease = Prisma.LeaseGetPayload<{ include: typeof WITH_ITS_HOLDER }>;
 
 function namesOf(entries: VaultEntry[]): string {
   return entries.map(({ name }) => JSON.stringify(name)).join(', ');
@@ -40,21 +44,23 @@ export class LeaseSecrets {
   constructor(
     private readonly database: Database,
     private readonly vault: VaultService,
+    private readonly audit: Audit,
   ) {}
 
   async open(host: Principal, leaseId: string, request: SecretRequest): Promise<OpenedSecret> {
-    const { projectId } = await this.leaseOf(host, leaseId);
-    const where = { projectId, kind: { not: 'passcode' } } as const;
+    const lease = await this.leaseOf(host, leaseId);
+    const where = { projectId: lease.projectId, kind: { not: 'passcode' } } as const;
     const entry = chosen(await this.database.vaultEntry.findMany({ where, orderBy: { name: 'asc' } }), request);
     const value = this.vault.valuesOf(entry)[request.field ?? 'value'];
-    if (value !== undefined) return { name: entry.name, value };
+    if (value !== undefined) return this.handOut(lease, 'openSecret', { name: entry.name, value });
     const problem = request.field ? `has no ${request.field}` : 'is an account. Give field: username or password';
     throw badRequest(`${JSON.stringify(entry.name)} ${problem}.`);
   }
 
   /** A phone locks up or erases itself after a few wrong tries, so a try counts as failed until the host says otherwise. */
   async takePasscode(host: Principal, leaseId: string): Promise<OpenedSecret> {
-    const { projectId, device } = await this.leaseOf(host, leaseId);
+    const lease = await this.leaseOf(host, leaseId);
+    const { projectId, device } = lease;
     const entry = await this.passcodeFor(projectId, device);
     const { name } = entry;
     const { passcode = '' } = this.vault.valuesOf(entry);
@@ -64,7 +70,7 @@ export class LeaseSecrets {
       data: { failedOn: { push: device.id } },
     });
     if (count === 0) throw locked("The vault's failed before, and is not tried until an admin stores it again.");
-    return { name, value: passcode };
+    return this.handOut(lease, 'takePasscode', { name, value: passcode });
   }
 
   async confirmPasscode(host: Principal, leaseId: string): Promise<void> {
@@ -73,6 +79,14 @@ export class LeaseSecrets {
     await this.database.$executeRaw`
       UPDATE "VaultEntry" SET "failedOn" = array_remove("failedOn", ${device.id})
       WHERE "projectId" = ${projectId} AND name = ${name}`;
+  }
+
+  /** The entry belongs to the lease's project and session, and not to whoever let the host join. */
+  private async handOut(lease: ActiveLease, action: string, secret: OpenedSecret): Promise<OpenedSecret> {
+    const { projectId, sessionId, deviceId, session } = lease;
+    const place = { projectId, sessionId, deviceId, runId: session.runId };
+    await this.audit.record({ actor: session.owner, action, ...place, details: { name: secret.name } });
+    return secret;
   }
 
   private async passcodeFor(projectId: string, device: Device): Promise<VaultEntry> {
@@ -85,10 +99,10 @@ export class LeaseSecrets {
     return entry;
   }
 
-  private async leaseOf({ hostId }: Principal, leaseId: string): Promise<{ projectId: string; device: Device }> {
+  private async leaseOf({ hostId }: Principal, leaseId: string): Promise<ActiveLease> {
     const lease = await this.database.lease.findFirst({
       where: { id: leaseId, state: 'active', device: { hostId: hostId ?? '' } },
-      select: { projectId: true, device: true },
+      include: WITH_ITS_HOLDER,
     });
     if (!lease) throw new ApiError(403, 'forbidden', 'That lease is not active on this host.');
     return lease;

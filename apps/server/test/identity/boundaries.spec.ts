@@ -88,6 +88,24 @@ test("only a farm admin opens plain HTTP on the hosts' network to flows", async 
   expect(await colleague.ok('PUT', 'policy', { http, halts: false })).toMatchObject({ http, halts: false });
 });
 
+test("a value that a host takes is logged in the lease's project, under its holder", async () => {
+  const host = await ScriptedHost.join(server, 'shared');
+  await server.ok('POST', 'projects', { id: 'other' });
+  const other = await person(server, 'other-admin', { project: 'other', role: 'admin' });
+  await other.ok('POST', 'vault', {
+    items: [{ kind: 'secret', name: 'launch', apps: ['a.b'], value: 'Porcupine9058' }],
+  });
+  const session = await other.ok('POST', 'sessions', { device: { id: 'shared' }, wait: 60 });
+  await server.call(session, 'look');
+  const path = `host/leases/${host.commands[0].leaseId}/vault/secret`;
+  await server.ok('POST', path, { name: 'launch', app: 'a.b' }, { token: host.token });
+  expect((await other.ok('GET', 'audit?action=openSecret')).items).toMatchObject([
+    { actor: other.id, session: session.id, device: 'shared', details: { name: 'launch' } },
+  ]);
+  expect((await colleague.ok('GET', 'audit?action=openSecret')).items).toEqual([]);
+  await other.ok('DELETE', `sessions/${session.id}`);
+});
+
 test('the audit log says what a change was', async () => {
   await joinPersonal('changed');
   await owner.ok('POST', 'devices/changed/enrol', { mode: 'dedicated' });
@@ -102,7 +120,7 @@ test('the audit log says what a change was', async () => {
   const lastOf = async (action) => (await audit(`action=${action}`)).at(-1).details;
   expect(await lastOf('addHost')).toMatchObject({ mayEnrol: true });
   expect(await lastOf('join')).toMatchObject({ name: 'changed' });
-  expect(await lastOf('setPassword')).toEqual({ username: 'colleague' });
+  expect(await audit(`action=setPassword&actor=colleague`)).toMatchObject([{ details: { username: 'colleague' } }]);
 
   const entry = { name: 'code', kind: 'secret', apps: ['com.example.app'] };
   await colleague.ok('POST', 'vault', { items: [{ ...entry, value: 'Marmalade7431' }] });

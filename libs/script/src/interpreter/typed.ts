@@ -1,7 +1,10 @@
 import { isRecord } from '../readers/document.js';
+import { accountFieldOf } from '../templates.js';
 
 /** How many characters a call types, or puts on the clipboard. The audit log keeps this in place of the text. */
 export function typedCharacters({ tool, args }: { tool: unknown; args: Record<string, unknown> }): number {
+  // Its text only names what the vault holds.
+  if (accountFieldOf({ tool: String(tool), args })) return 0;
   if (tool === 'type_text' || tool === 'clipboard') {
     return typeof args.text === 'string' ? Array.from(args.text).length : 0;
   }
