@@ -11,9 +11,9 @@ import {
   referenceSchema,
   variantOf,
 } from '#contract';
-import { Audited } from '../audit/audited.js';
+import { Audit } from '../audit/audit.js';
 import { Allow, Caller, type Principal } from '../auth/principal.js';
-import type { Device } from '../generated/client.js';
+import type { Device, Session } from '../generated/client.js';
 import { ApiError, notFound } from '../http/api-error.js';
 import { Described } from '../http/decorators.js';
 import { Database } from '../infrastructure/database/database.js';
@@ -31,12 +31,12 @@ export class HostReferencesController {
     private readonly database: Database,
     private readonly objects: ObjectStore,
     private readonly references: ReferenceStore,
+    private readonly audit: Audit,
   ) {}
 
   @Post('find')
   @HttpCode(200)
   @Allow('host')
-  @Audited(false)
   @Described({
     summary: 'Fetch a reference, for an active lease on one of your devices.',
     answer: foundReferenceSchema,
@@ -58,30 +58,35 @@ export class HostReferencesController {
 
   @Post()
   @Allow('host')
-  @Audited((_request, saved?: Reference) => ({ reference: saved?.id, sha256: saved?.sha256 }))
   @Described({ summary: "Make a reference of one of an active lease's pictures.", answer: referenceSchema })
   async saveReference(
     @Caller() host: Principal,
     @Param('leaseId') leaseId: string,
     @Body({ schema: referenceSavingSchema }) saving: ReferenceSaving,
   ): Promise<Reference> {
-    const { shelf, owner } = await this.leaseOf(host, leaseId);
+    const { shelf, device, session } = await this.leaseOf(host, leaseId);
     const artifact = leaseObject({ projectId: shelf.projectId, id: leaseId }, saving.picture);
     const png = await this.objects.get(artifact);
     if (!png) throw notFound('picture', saving.picture);
-    const saved = await this.references.save(shelf, saving, png, owner);
+    const saved = await this.references.save(shelf, saving, png, session.owner);
     await this.objects.remove(artifact);
+    const place = { projectId: shelf.projectId, sessionId: session.id, runId: session.runId, deviceId: device.id };
+    const details = { reference: saved.id, sha256: saved.sha256 };
+    await this.audit.record({ actor: session.owner, action: 'saveReference', ...place, details });
     return saved;
   }
 
-  private async leaseOf({ hostId }: Principal, id: string): Promise<{ shelf: Shelf; device: Device; owner: string }> {
+  private async leaseOf(
+    { hostId }: Principal,
+    id: string,
+  ): Promise<{ shelf: Shelf; device: Device; session: Session }> {
     const lease = await this.database.lease.findFirst({
       where: { id, state: 'active', device: { hostId: hostId ?? '' } },
-      include: { device: true, session: { select: { owner: true } } },
+      include: { device: true, session: true },
     });
     if (!lease) throw new ApiError(403, 'forbidden', 'That lease is not active on this host.');
     const { projectId, device, session } = lease;
     const privateTo = device.mode === 'personal' ? session.owner : null;
-    return { shelf: { projectId, privateTo }, device, owner: session.owner };
+    return { shelf: { projectId, privateTo }, device, session };
   }
 }

@@ -1,3 +1,4 @@
+import sharp from 'sharp';
 import { until } from '../../../../test/support/shell.js';
 import { phone, ScriptedHost } from '../support/scripted-host.js';
 import { sharedServer } from '../support/shared-server.js';
@@ -88,7 +89,7 @@ test("only a farm admin opens plain HTTP on the hosts' network to flows", async 
   expect(await colleague.ok('PUT', 'policy', { http, halts: false })).toMatchObject({ http, halts: false });
 });
 
-test("a value that a host takes is logged in the lease's project, under its holder", async () => {
+test("what a host takes or saves is logged in the lease's project, under its holder", async () => {
   const host = await ScriptedHost.join(server, 'shared');
   await server.ok('POST', 'projects', { id: 'other' });
   const other = await person(server, 'other-admin', { project: 'other', role: 'admin' });
@@ -103,6 +104,13 @@ test("a value that a host takes is logged in the lease's project, under its hold
     { actor: other.id, session: session.id, device: 'shared', details: { name: 'launch' } },
   ]);
   expect((await colleague.ok('GET', 'audit?action=openSecret')).items).toEqual([]);
+
+  const { leaseId } = host.commands[0];
+  const blank = sharp({ create: { width: 600, height: 1300, channels: 3, background: 'white' } });
+  await host.upload(leaseId, 'home.png', await blank.png().toBuffer());
+  const saving = { script: '', app: '', variant: 'iphone', name: 'home', picture: 'home.png' };
+  await server.ok('POST', `host/leases/${leaseId}/references`, saving, { token: host.token });
+  expect((await other.ok('GET', 'audit?action=saveReference')).items).toMatchObject([{ actor: other.id }]);
   await other.ok('DELETE', `sessions/${session.id}`);
 });
 
