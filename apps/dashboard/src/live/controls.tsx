@@ -1,34 +1,20 @@
-import { ActionIcon, FileButton, Tooltip } from '@mantine/core';
-import { ArrowLeft, House, type LucideIcon, PackagePlus, RotateCwSquare, Volume1, Volume2 } from 'lucide-react';
+import { FileButton } from '@mantine/core';
+import { ArrowLeft, House, PackagePlus, RotateCwSquare, Volume1, Volume2 } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { Control } from './control.js';
 import type { Hand } from './hand.js';
 import classes from './live.module.css';
-
-interface ControlProps {
-  label: string;
-  icon: LucideIcon;
-  onClick(this: void): void;
-  isBusy?: boolean;
-}
-
-function Control({ label, icon: Icon, onClick, isBusy }: ControlProps): ReactNode {
-  return (
-    <Tooltip label={label}>
-      <ActionIcon variant="subtle" color="gray" size={34} aria-label={label} loading={isBusy} onClick={onClick}>
-        <Icon size={17} />
-      </ActionIcon>
-    </Tooltip>
-  );
-}
 
 interface ControlsProps {
   hand: Hand;
   isTurned: boolean;
   isInstalling: boolean;
   install(this: void, build: File): void;
+  /** Further controls. */
+  children: ReactNode;
 }
 
-export function Controls({ hand, isTurned, isInstalling, install }: ControlsProps): ReactNode {
+export function Controls({ hand, isTurned, isInstalling, install, children }: ControlsProps): ReactNode {
   const press = (name: string) => (): void => hand.do('press_button', { name });
   const rotate = (): void => hand.do('rotate', { to: isTurned ? 'portrait' : 'landscape_left' });
   return (
@@ -44,6 +30,7 @@ export function Controls({ hand, isTurned, isInstalling, install }: ControlsProp
           <Control label="Install a build" icon={PackagePlus} isBusy={isInstalling} onClick={onClick} />
         )}
       </FileButton>
+      {children}
     </div>
   );
 }

@@ -9,6 +9,7 @@ import { useInstalling } from './installing.js';
 import { Keys } from './keys.js';
 import classes from './live.module.css';
 import { usePicture } from './picture.js';
+import { Recording } from './recording.js';
 import type { Painters } from './watching.js';
 
 const AUTHORS = { agent: Bot, person: User, script: ScrollText };
@@ -85,7 +86,11 @@ export function Phone({ session, device, painters, caption, hand, children }: Ph
         </Glass>
       </div>
       <Subtitle caption={caption} />
-      {hand && <Controls hand={hand} isTurned={ratio > 1} isInstalling={isInstalling} install={install} />}
+      {hand && (
+        <Controls hand={hand} isTurned={ratio > 1} isInstalling={isInstalling} install={install}>
+          <Recording session={session.id} device={device.id} />
+        </Controls>
+      )}
       {hand && <Keys ref={keys} hand={hand} />}
     </section>
   );

@@ -1,22 +1,12 @@
-import { type Inspection, type Target, targetSchema, ToolError } from '#contract';
-import { centre, type Element, RefBook, resolveTarget, type Screen } from '#screen';
+import { type Inspection, type Target, ToolError } from '#contract';
+import { centre, type Element, type Screen } from '#screen';
 import type { Phone } from '../phone.js';
+import { targetFor } from '../recording/naming.js';
 
-/** An id outlasts a translation, a name outlasts a new order, and anything outlasts a position. */
-function targetOf({ secrets }: Phone, screen: Screen, element: Element): Target {
-  const names = [{ id: element.id }, { label: element.texts[0] }].filter((name) => {
-    const words = name.id ?? name.label ?? '';
-    return targetSchema.safeParse(name).success && secrets.mask(words) === words;
-  });
-  const found = names.map((name) => ({ name, resolution: resolveTarget(screen, name, new RefBook()) }));
-  const sole = found.find(({ resolution }) => resolution.kind === 'found' && resolution.element === element);
-  if (sole) return sole.name;
-  for (const { name, resolution } of found) {
-    const index = resolution.kind === 'ambiguous' ? resolution.candidates.indexOf(element) : -1;
-    if (index >= 0) return { ...name, index };
-  }
+/** The one that a recording would write or, where nothing names the element, its position. */
+function targetOf(phone: Phone, screen: Screen, element: Element): Target {
   const { x, y } = element.aim ?? centre(element.frame);
-  return { x: Math.round(x), y: Math.round(y) };
+  return targetFor(phone, { screen, element }) ?? { x: Math.round(x), y: Math.round(y) };
 }
 
 /** Reads the tree for itself, so it may run beside a call, and leaves the session's refs and answers alone. */

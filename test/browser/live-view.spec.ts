@@ -1,0 +1,169 @@
+import { readFileSync } from 'node:fs';
+import { touchBetween } from '../../apps/dashboard/src/live/gestures.js';
+import { Browser, describeInBrowser, seriousIssues } from '../support/browser.js';
+import { BUILDS } from '../support/builds.js';
+import { EXAMPLE, Farm, SAMPLE_APP } from '../support/farm.js';
+import { until } from '../support/shell.js';
+
+const MARKUP = '<b>Notes</b>';
+
+test.each([
+  ['tap', { x: 0.51, y: 0.5, ms: 400 }],
+  ['long_press', { x: 0.5, y: 0.5, ms: 800 }],
+  ['swipe', { x: 0.5, y: 0.6, ms: 800 }],
+])('a pointer makes a %s', (tool, lifted) => {
+  expect(touchBetween({ x: 0.5, y: 0.5, ms: 0 }, lifted).tool).toBe(tool);
+});
+
+describeInBrowser('the live view', () => {
+  const farm = new Farm();
+  const browser = new Browser();
+  let page, devTools, session;
+  const call = (tool, args = {}) => farm.client.callTool(session.id, tool, args);
+  const button = (name) => page.getByRole('button', { name, exact: true });
+  const picture = () => page.locator('canvas[data-state=shown]');
+  const truth = () => farm.phone.ask('GET', '/truth');
+  const events = async (type) => (await farm.phone.log()).events.filter((event) => event.type === type);
+  const touched = (id) => until(async () => (await farm.phone.touchedIds()).includes(id));
+
+  async function isWide() {
+    const { width, height } = await picture().boundingBox();
+    return width > height;
+  }
+
+  async function open(request = {}) {
+    await farm.reset();
+    session = await farm.client.openSession({ device: { id: 'virtual-iphone' }, wait: 60, ...request });
+    await page.goto((await call('viewer')).data.url);
+  }
+
+  /** Clicks where the phone itself says that a finger would hit this view. */
+  async function clickOn(id) {
+    const { point } = await until(async () => {
+      const { moving, items } = await truth();
+      return !moving && items.find((item) => item.id === id && item.point);
+    });
+    const { size } = await farm.client.live.elements(session.id);
+    const box = await picture().boundingBox();
+    const [x, y] = [box.x + (box.width * point.x) / size.width, box.y + (box.height * point.y) / size.height];
+    // Both events bear one time, so that a busy machine does not turn the click into a hold.
+    const timestamp = Date.now() / 1000;
+    for (const type of ['mousePressed', 'mouseReleased']) {
+      await devTools.send('Input.dispatchMouseEvent', { type, x, y, timestamp, button: 'left', clickCount: 1 });
+    }
+  }
+
+  async function click(id) {
+    await clickOn(id);
+    await touched(id);
+  }
+
+  beforeAll(async () => {
+    await Promise.all([farm.start({ args: ['--profile', 'instant'] }), browser.start()]);
+    page = await browser.signedIn(farm.client, { permissions: ['clipboard-read', 'clipboard-write'] });
+    devTools = await page.context().newCDPSession(page);
+  });
+  afterAll(() => browser.close().finally(() => farm.close()));
+
+  test('a person clicks, types, records, drags, turns the phone and installs a build', async () => {
+    await open();
+    await call('open_app', { app: SAMPLE_APP });
+    await button('Record a script').press('Enter');
+    await page.getByRole('dialog').getByLabel('Name').fill('by hand');
+    await page.keyboard.press('Enter');
+    await page.getByRole('dialog').waitFor({ state: 'detached' });
+    await click('create-account');
+    await click('name');
+    await page.getByRole('status').getByText('Tapped').waitFor();
+    await page.getByLabel('Type on the phone').pressSequentially('Adx');
+    await page.keyboard.press('Backspace');
+    await page.evaluate('navigator.clipboard.writeText("a L")');
+    await page.keyboard.press('ControlOrMeta+V');
+    await until(async () => (await events('keys')).at(-1)?.value === 'Ada L');
+    await button('Stop recording and save').press('Enter');
+    await page.getByText('Saved "by hand"').waitFor();
+    expect((await farm.client.scripts.read('by hand')).source).toContain('create-account');
+
+    await button('Back').press('Enter');
+    await click('browse');
+    await button('Rotate').press('Enter');
+    await until(isWide);
+    await click('tab-profile');
+    await click('tab-trails');
+    await button('Rotate').press('Enter');
+    await until(async () => !(await isWide()));
+
+    const box = await picture().boundingBox();
+    await page.mouse.move(box.x + box.width / 2, box.y + box.height * 0.7);
+    await page.mouse.down();
+    await page.mouse.move(box.x + box.width / 2, box.y + box.height * 0.4);
+    await page.mouse.up();
+    const drag = await until(async () =>
+      (await events('touch')).findLast(({ kind, point, to }) => kind === 'swipe' && to.y < point.y - 200),
+    );
+    expect(drag.to.x).toBeCloseTo(drag.point.x);
+    await page.mouse.wheel(0, -200);
+    await until(async () => (await events('touch')).some(({ kind, point, to }) => kind === 'swipe' && to.y > point.y));
+    await button('Volume up').press('Enter');
+    await until(async () => (await events('button')).some(({ name }) => name === 'volumeUp'));
+    await button('Home').press('Enter');
+    await until(async () => (await events('home')).length > 0);
+
+    const buffer = await BUILDS.ios('com.example.notes', MARKUP);
+    await page.locator('input[type=file]').setInputFiles({ name: 'my notes.ipa', mimeType: 'application/zip', buffer });
+    await until(async () => (await farm.phone.changes()).includes('install com.example.notes'));
+    await page.getByRole('tab', { name: 'Inspector' }).press('Enter');
+    await page.getByRole('list', { name: 'Elements' }).getByRole('button', { name: MARKUP }).press('Enter');
+    await button('Copy the target').waitFor();
+    expect(await page.locator('main b').count()).toBe(0);
+    expect(await seriousIssues(page)).toEqual([]);
+    await button('Tap it').press('Enter');
+    await until(async () => (await truth()).app === 'com.example.notes');
+  });
+
+  test('a person takes over from an agent, and answers its question', async () => {
+    await open();
+    await picture().waitFor();
+    await call('open_app', { app: SAMPLE_APP });
+    await button('Pause the agent').press('Enter');
+    await page.getByText('The agent is paused').waitFor();
+    expect((await call('tap', { target: { id: 'create-account' } })).text).toContain('paused');
+    await page.getByRole('listitem').getByText('tap #create-account: paused').waitFor();
+    await click('create-account');
+    expect(await farm.phone.touchedIds()).toEqual(['create-account']);
+    await button('Resume the agent').press('Enter');
+    await button('Pause the agent').waitFor();
+
+    const { steps } = JSON.parse(readFileSync(EXAMPLE, 'utf8'));
+    expect((await call('run', { steps: steps.slice(1) })).isError).toBe(false);
+    const deleting = { target: { id: 'delete-account' } };
+    expect((await call('tap', deleting)).text).toContain('needs_confirmation');
+    await page.getByRole('region', { name: 'Approval' }).getByText('Delete account').waitFor();
+    expect(await seriousIssues(page)).toEqual([]);
+    await page.getByRole('link', { name: 'Approvals 1' }).press('Enter');
+    await page.getByRole('heading', { name: 'Approvals' }).waitFor();
+    await button('Allow').press('Enter');
+    await page.getByText('Nothing waits for you').waitFor();
+    expect(await seriousIssues(page)).toEqual([]);
+    expect(await farm.phone.touchedIds()).not.toContain('delete-account');
+    expect((await call('tap', deleting)).isError).toBe(false);
+
+    // A person's own touch is held back too, and is done once they allow it.
+    await page.goBack();
+    await clickOn('confirm-delete');
+    await button('Allow').press('Enter');
+    await touched('confirm-delete');
+
+    await button('End session').press('Enter');
+    await button('End it').press('Enter');
+    await page.getByText('This session is over').waitFor();
+  });
+
+  test('a session for named apps shows no other', async () => {
+    await open({ apps: [SAMPLE_APP] });
+    await page.locator('canvas[data-state=withheld]').waitFor();
+    await expect(farm.client.live.elements(session.id)).rejects.toThrow('outside_apps');
+    await call('open_app', { app: SAMPLE_APP });
+    await picture().waitFor();
+  });
+});
