@@ -24,7 +24,10 @@ export default defineConfig(
       '@typescript-eslint/no-non-null-assertion': 'error',
     },
   },
-  { files: ['apps/dashboard/src/**/*.{ts,tsx}'], extends: [reactHooks.configs.flat.recommended],
-// It is about React Compiler, which is not used.
-rules: { 'react-hooks/incompatible-library': 'off' } },
+  {
+    files: ['apps/dashboard/src/**/*.{ts,tsx}'],
+    extends: [reactHooks.configs.flat.recommended],
+    // It is about React Compiler, which is not used.
+    rules: { 'react-hooks/incompatible-library': 'off' },
+  },
 );

@@ -115,7 +115,9 @@ describe.each([
     expect(tools.slice(0, 5).map(({ name }) => name)).toEqual(Object.keys(farmTools));
     expect(tools.find(({ name }) => name === 'tap').inputSchema.required).toEqual(['session', 'target']);
     expect(await text('devices')).toContain(`${id} "${id}" (ios, physical): leased`);
-    expect(await text('start_session', { platform: 'android' })).toMatch(/^Error not_found: .*The nearest: phone-1 .*not android/);
+    expect(await text('start_session', { platform: 'android' })).toMatch(
+      /^Error not_found: .*The nearest: phone-1 .*not android/,
+    );
 
     const heard = [];
     const starting = text('start_session', { device: id }, { onprogress: ({ message }) => heard.push(message) });

@@ -1,5 +1,8 @@
 import { Table } from '@mantine/core';
 import type { ReactNode } from 'react';
+import classes from './parts.module.css';
+
+const classOf = (heading: string): string | undefined => (heading === 'Actions' ? classes.actions : undefined);
 
 interface RowsProps<Item> {
   label: string;
@@ -8,7 +11,7 @@ interface RowsProps<Item> {
   columns: Record<string, (item: Item) => ReactNode>;
 }
 
-/** A table that scrolls sideways on a narrow screen. */
+/** A table that scrolls sideways on a narrow screen, where a column named Actions stays in sight. */
 export function Rows<Item>({ label, items, keyOf, columns }: RowsProps<Item>): ReactNode {
   return (
     <Table.ScrollContainer type="native" minWidth={640} tabIndex={0} role="region" aria-label={label}>
@@ -16,7 +19,7 @@ export function Rows<Item>({ label, items, keyOf, columns }: RowsProps<Item>): R
         <Table.Thead c="dimmed">
           <Table.Tr>
             {Object.keys(columns).map((heading) => (
-              <Table.Th key={heading} fw={500} w={heading === 'Actions' ? 1 : undefined}>
+              <Table.Th key={heading} fw={500} className={classOf(heading)}>
                 {heading}
               </Table.Th>
             ))}
@@ -26,7 +29,7 @@ export function Rows<Item>({ label, items, keyOf, columns }: RowsProps<Item>): R
           {items.map((item) => (
             <Table.Tr key={keyOf(item)}>
               {Object.entries(columns).map(([heading, cell]) => (
-                <Table.Td key={heading} maw={420} style={{ overflowWrap: 'break-word' }}>
+                <Table.Td key={heading} maw={420} className={classOf(heading)} style={{ overflowWrap: 'break-word' }}>
                   {cell(item)}
                 </Table.Td>
               ))}

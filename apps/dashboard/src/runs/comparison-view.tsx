@@ -44,6 +44,7 @@ export function ComparisonView({ place, comparison }: ComparisonProps): ReactNod
   const shown = view === 'Difference' ? 'difference' : 'actual';
   return (
     <Stack gap="xs" className={classes.comparison}>
+      <Acceptance place={place} comparison={comparison} />
       {comparison.difference && (
         <SegmentedControl size="xs" aria-label="View" data={['Slider', 'Difference']} value={view} onChange={setView} />
       )}
@@ -74,7 +75,6 @@ export function ComparisonView({ place, comparison }: ComparisonProps): ReactNod
           </Group>
         </div>
       )}
-      <Acceptance place={place} comparison={comparison} />
     </Stack>
   );
 }

@@ -45,10 +45,10 @@ const COLUMNS = {
       {new Date(at).toLocaleString()}
     </time>
   ),
-  Who: ({ actorName }: AuditEntry) => actorName,
+  Who: ({ actorName }: AuditEntry) => <span style={{ whiteSpace: 'nowrap' }}>{actorName}</span>,
   Action: ({ action }: AuditEntry) => action,
   Outcome: ({ outcome }: AuditEntry) => <Status tone={outcome === 'ok' ? 'good' : 'bad'}>{outcome}</Status>,
-  Phone: ({ device }: AuditEntry) => device,
+  Phone: ({ device }: AuditEntry) => <span style={{ whiteSpace: 'nowrap' }}>{device}</span>,
   'Session or run': (entry: AuditEntry) => <Place entry={entry} />,
   Details: ({ details }: AuditEntry) => (
     <Text size="xs" c="dimmed" lineClamp={3}>

@@ -74,7 +74,7 @@ export function Members(): ReactNode {
   return (
     <Section
       title="Members"
-      about={`Who may use the project ${project}. A farm admin is an admin of every project.`}
+      about={`Who may use the project “${project}”. A farm admin is an admin of every project.`}
       action={action}
     >
       <Loaded query={members}>

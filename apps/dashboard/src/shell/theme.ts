@@ -42,7 +42,7 @@ export const theme = createTheme({
     Button: { defaultProps: { fw: 500 } },
     Badge: { defaultProps: { variant: 'light', tt: 'none', fw: 500 } },
     Checkbox: { styles: { input: { borderColor: 'var(--mantine-color-dark-3)' } } },
-    Code: { styles: { root: { display: 'inline-block', paddingBlock: 0 } } },
+    Code: { styles: { root: { display: 'inline-block', paddingBlock: 0, verticalAlign: 'middle' } } },
     Modal: {
       defaultProps: { centered: true, closeButtonProps: { 'aria-label': 'Close' } },
       styles: { title: { fontWeight: 600 } },
