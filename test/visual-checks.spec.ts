@@ -2,6 +2,7 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symli
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { Farm, SAMPLE_APP } from './support/farm.js';
+import { until } from './support/shell.js';
 
 const farm = new Farm();
 const at = (path) => join(farm.shell.folder, path);
@@ -54,12 +55,27 @@ test("a branch's new look is shown, accepted and pulled, and changes no other ch
   expect(difference.equals(await farm.client.references.stepPicture(check, 'difference'))).toBe(true);
   expect(readFileSync(at('report/report.html'), 'utf8').includes(difference.toString('base64'))).toBe(true);
 
-  const { sha256 } = await farm.client.references.accept(check);
+  const { id, sha256 } = await farm.client.references.accept(check);
   expect((await lastCheck()).comparison).toMatchObject({ source: 'checkout', accepted: { sha256 } });
+  const entry = await until(async () =>
+    (await farm.client.audit.list()).map((it) => JSON.stringify(it)).find((it) => it.includes(id) && /accept/i.test(it)),
+  );
+  expect(entry).not.toContain(sha256);
   expect((await farm.run('references', 'pull', check.runId, file)).stdout).toBe(`Wrote branch/${PICTURE}\n`);
   const withoutFolder = checkout('bare', FORM);
   expect(await replay(file, 'main/look.json', withoutFolder)).toMatchObject({ code: 0 });
   await expect(farm.client.references.accept(await lastCheck())).rejects.toMatchObject({ code: 'not_failed' });
+
+  // Nothing of it was saved or accepted, so it goes on using the farm's references.
+  expect((await farm.run('references', 'pull', (await lastCheck()).runId, withoutFolder)).code).toBe(0);
+  expect(existsSync(at('bare/look.references'))).toBe(false);
+});
+
+test('scripts at one path in two repositories each keep their own pictures', async () => {
+  const files = [checkout('one', WELCOME), checkout('two', FORM)];
+  expect(await replay(...files, '--update-references')).toMatchObject({ code: 0 });
+  const [one, two] = ['one', 'two'].map((name) => readFileSync(at(`${name}/${PICTURE}`)));
+  expect(one.equals(two)).toBe(false);
 });
 
 test("Tapwright's 600 px reference works unchanged, and another script's of that name is not found", async () => {

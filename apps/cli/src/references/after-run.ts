@@ -1,6 +1,6 @@
 // What a run's visual checks leave beside their scripts.
 import { chmodSync, lstatSync, mkdirSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
 import type { FarmClient } from '#client';
 import { type ComparedPicture, inCheckout, type RunComparison, runComparisonSchema } from '#contract';
@@ -56,13 +56,20 @@ export class RunPictures {
   ) {}
 
   static async read(farm: FarmClient, runId: string, scripts: Comparing[]): Promise<RunPictures> {
-    const owners = new Map(scripts.map((comparing) => [comparing.script.references.script, comparing]));
-    const listed = await allPages((skip) => patiently((signal) => farm.references.ofRun(runId, skip, signal)));
+    const written = await allPages((skip) => patiently((signal) => farm.references.ofRun(runId, skip, signal)));
     // Their names become paths.
-    const checks = listed.flatMap((written) => {
-      const check = runComparisonSchema.parse(written);
-      const owner = owners.get(check.comparison.script);
-      return owner ? { owner, check } : [];
+    const listed = written.map((check) => runComparisonSchema.parse(check));
+    const { attempts } = await patiently((signal) => farm.runs.get(runId, { signal }));
+    const files = new Map(attempts.map(({ id, script }) => [id, resolve(script.file ?? '')]));
+    const checks = scripts.flatMap((owner) => {
+      const path = owner.script.references.script;
+      const ofPath = listed.filter(({ comparison }) => comparison.script === path);
+      // Two repositories may have a script at one path. Then only the file that was run tells whose a picture is.
+      const isShared =
+        scripts.some((other) => other !== owner && other.script.references.script === path) ||
+        new Set(ofPath.map(({ attemptId }) => files.get(attemptId))).size > 1;
+      const own = ofPath.filter(({ attemptId }) => !isShared || files.get(attemptId) === resolve(owner.file));
+      return own.map((check) => ({ owner, check }));
     });
     return new RunPictures(farm, runId, checks);
   }
@@ -87,13 +94,14 @@ export class RunPictures {
   }
 
   /**
-   * Writes what the run saved and what was accepted in it, and answers the files. A script that had no folder also gets
-   * the farm's pictures that it was compared with, since its new folder will be all that counts.
+   * Writes what the run saved and what was accepted in it, and answers the files. A script that gets its first folder
+   * so also gets the farm's pictures that it was compared with, since that folder will be all that counts.
    */
   async writeReferences(): Promise<string[]> {
     const isNews = ({ comparison }: RunComparison): boolean => comparison.outcome === 'saved' || !!comparison.accepted;
+    const changed = new Set(this.checks.filter(({ check }) => isNews(check)).map(({ owner }) => owner));
     const due = new Map<string, { folder: string; check: RunComparison }>();
-    for (const { owner, check } of this.checks) {
+    for (const { owner, check } of this.checks.filter(({ owner }) => changed.has(owner))) {
       const { variant, name, reference, accepted } = check.comparison;
       const { checkout } = owner.script.references;
       const sha256 = accepted?.sha256 ?? reference;

@@ -51,7 +51,8 @@ export class ComparisonsController {
   @Post('attempts/:attemptId/steps/:number/accept')
   @HttpCode(200)
   @Allow('use')
-  @Audited((_request, saved?: Reference) => ({ reference: saved?.id, sha256: saved?.sha256 }))
+  // Not its hash: whoever knows that can have the picture, which may be of a personal phone.
+  @Audited((_request, saved?: Reference) => ({ reference: saved?.id }))
   @Described({ summary: "Make a failed visual check's actual picture the farm's reference.", answer: referenceSchema })
   acceptPicture(
     @Caller() caller: Principal,
