@@ -58,7 +58,9 @@ test("a branch's new look is shown, accepted and pulled, and changes no other ch
   const { id, sha256 } = await farm.client.references.accept(check);
   expect((await lastCheck()).comparison).toMatchObject({ source: 'checkout', accepted: { sha256 } });
   const entry = await until(async () =>
-    (await farm.client.audit.list()).map((it) => JSON.stringify(it)).find((it) => it.includes(id) && /accept/i.test(it)),
+    (await farm.client.audit.list())
+      .map((it) => JSON.stringify(it))
+      .find((it) => it.includes(id) && /accept/i.test(it)),
   );
   expect(entry).not.toContain(sha256);
   expect((await farm.run('references', 'pull', check.runId, file)).stdout).toBe(`Wrote branch/${PICTURE}\n`);
