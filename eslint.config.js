@@ -15,6 +15,8 @@ export default defineConfig(
       '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }],
     },
   },
+  // A flow's JavaScript is given these by the flow.
+  { files: ['examples/maestro/**'], languageOptions: { globals: { output: 'readonly', FIRST_NAME: 'readonly' } } },
   {
     files: ['{apps,libs}/*/src/**/*.{ts,tsx}'],
     extends: [ts.configs.recommendedTypeChecked],

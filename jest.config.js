@@ -16,7 +16,7 @@ export default {
     ...Object.fromEntries(libraries),
     '^(\\.{1,2}/.*)\\.js$': '$1',
   },
-  // Most specs wait on a phone or a farm, so two at a time keep even two cores less than busy.
-  maxWorkers: 2,
-  testTimeout: 120_000,
+  // Most specs wait on a phone or a farm, so it takes three at a time to keep two cores busy.
+  maxWorkers: 3,
+  testTimeout: 180_000,
 };

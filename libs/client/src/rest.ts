@@ -41,6 +41,9 @@ interface Request {
   signal?: AbortSignal;
 }
 
+/** The browser's types allow no chunks as a body, and a page passes none. */
+const builtInFetch: Fetch = (url, init) => fetch(url, init as object);
+
 function parseJson(bytes: Uint8Array): unknown {
   try {
     return JSON.parse(new TextDecoder().decode(bytes));
@@ -89,8 +92,7 @@ export class Rest {
     { query = {}, body, content, signal }: Request,
   ): Promise<Response> {
     const { url, token, project } = this.options;
-    // A browser's `fetch` takes no chunks, and a page passes none.
-    const send = this.options.fetch ?? (fetch as Fetch);
+    const send = this.options.fetch ?? builtInFetch;
     if (path.some((segment) => /^\.{0,2}$/.test(segment))) {
       throw new FarmError('bad_params', 'An id or a name must not be empty, "." or "..".');
     }

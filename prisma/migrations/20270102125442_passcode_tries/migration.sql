@@ -1,2 +1,0 @@
--- AlterTable
-ALTER TABLE "VaultEntry" ADD COLUMN     "failedOn" TEXT[];
