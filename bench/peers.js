@@ -9,16 +9,14 @@
 // from there. Each gets an empty HOME, with its telemetry and update checks off. PEERS_NODE is their Node 24 (default:
 // this one). Without root, use `unshare -rn`.
 //   unshare -n sh -c 'ip link set lo up && PEERS_NODE=/path/to/node24 node bench/peers.js PEERS_DIR'
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
-import { networkInterfaces, tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { encode } from 'gpt-tokenizer/encoding/o200k_base';
-import { startVirtualIphone, startVirtualUsbmuxd } from '#virtual-phone';
+import { startVirtualIphone } from '#virtual-phone';
 import { until } from './farm.js';
 import { agentDevice } from './peers/agent-device.js';
 import { appium } from './peers/appium.js';
 import { mobileMcp, WDA_PORT } from './peers/mobile-mcp.js';
+import { inPlace, installed, withPeers } from './peers/place.js';
 import { tapyard } from './peers/tapyard.js';
 import { percentile, repeat, timed } from './timing.js';
 
@@ -51,18 +49,6 @@ async function playRound(phone, { look, tap, isSettled }) {
   return { seen, tapped, settled };
 }
 
-/** Gives `work` a place with an empty HOME, and undoes what was given to its `atEnd`, the last first. */
-async function inPlace(outer, work) {
-  const home = mkdtempSync(join(tmpdir(), 'tapyard-peer-'));
-  const endings = [() => rmSync(home, { recursive: true })];
-  const env = { ...outer.env, HOME: home, TMPDIR: home };
-  try {
-    return await work({ ...outer, env, atEnd: (ending) => endings.unshift(ending) });
-  } finally {
-    for (const ending of endings) await ending();
-  }
-}
-
 async function measure(contender, profile, place) {
   const iphone = await startVirtualIphone({ profile, port: WDA_PORT });
   place.atEnd(() => iphone.close());
@@ -83,22 +69,8 @@ async function measure(contender, profile, place) {
   };
 }
 
-const addresses = Object.values(networkInterfaces()).flat();
-if (process.argv.length !== 3 || addresses.length === 0 || addresses.some(({ internal }) => !internal)) {
-  console.error('Usage: node bench/peers.js PEERS_DIR, where loopback is the only network. See the top of that file.');
-  process.exit(2);
-}
-const peersDir = resolve(process.argv[2]);
-const contenders = [tapyard, agentDevice, mobileMcp, ...appium].filter(({ name, needs }) => {
-  const absent = needs.filter((folder) => !existsSync(join(peersDir, folder, 'node_modules')));
-  if (absent.length > 0) console.log(`Skipped ${name}: ${peersDir} has no ${absent.join(' or ')}`);
-  return absent.length === 0;
-});
-
-const usbmuxd = await startVirtualUsbmuxd();
-const node = process.env.PEERS_NODE ?? process.execPath;
-await inPlace({ peersDir, node, usbmuxd, env: { USBMUXD_SOCKET_ADDRESS: usbmuxd.address } }, async (run) => {
-  run.atEnd(() => usbmuxd.close());
+await withPeers('bench/peers.js', async (run) => {
+  const contenders = installed(run, [tapyard, agentDevice, mobileMcp, ...appium]);
   for (const profile of Object.keys(ROUNDS)) {
     const rows = {};
     for (const contender of contenders) {

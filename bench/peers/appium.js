@@ -6,9 +6,9 @@ import { until } from '../farm.js';
 
 export const APPIUM_URL = 'http://127.0.0.1:4723';
 
-async function request(path, body) {
+export async function request(path, body, url = APPIUM_URL) {
   const post = body && { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) };
-  const response = await fetch(APPIUM_URL + path, post);
+  const response = await fetch(url + path, post);
   const { value } = await response.json();
   if (!response.ok) throw new Error(`Appium ${path}: ${value.message}`);
   return value;

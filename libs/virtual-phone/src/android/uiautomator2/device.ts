@@ -65,6 +65,19 @@ export function launchableApps({ packages, phone }: Android): object[] {
   });
 }
 
+/** Of what GetDeviceInfo.java gives, the system's version and the display. */
+function deviceInfo(android: Android): object {
+  const { model, systemVersion } = android.phone.spec.hardware;
+  const { width, height } = android.pixels();
+  return {
+    model,
+    apiVersion: String(android.apiLevel),
+    platformVersion: systemVersion,
+    realDisplaySize: `${width}x${height}`,
+    displayDensity: android.density,
+  };
+}
+
 export const deviceRoutes: Routes = {
   'GET /': ({ session }) => session.capabilities,
   // Deleting the session ends the whole server.
@@ -80,6 +93,7 @@ export const deviceRoutes: Routes = {
     return png.toString('base64');
   },
   'GET /window/:handle/size': ({ android }) => android.pixels(),
+  'GET /appium/device/info': ({ android }) => deviceInfo(android),
   'GET /appium/device/pixel_ratio': ({ android }) => android.phone.spec.hardware.scale,
   'GET /appium/device/display_density': ({ android }) => android.density,
   'GET /appium/device/system_bars': ({ android }) => ({

@@ -9,6 +9,7 @@ import { type Attributes, sourceAttributes, textOf } from '../tree/xml.js';
 import { invalid, RunnerError } from './errors.js';
 import type { Call, Routes } from './route.js';
 import { notFound, type Element } from './session.js';
+import { parseUiSelector } from './ui-selector.js';
 
 const Search = z.object({ strategy: z.string(), selector: z.string(), context: z.string().nullish() });
 const Keys = z.object({ text: z.string(), replace: z.boolean().nullish() });
@@ -21,6 +22,10 @@ function matcher({ strategy, selector }: z.output<typeof Search>): (element: Ele
   if (strategy === 'id') return ({ node, appId }) => node.id === selector || node.id === `${appId}:id/${selector}`;
   if (strategy === 'accessibility id') return ({ node }) => node.description === selector;
   if (strategy === 'class name') return ({ node }) => node.className === selector;
+  if (strategy === '-android uiautomator') {
+    const fits = parseUiSelector(selector);
+    return ({ node }) => fits(node);
+  }
   throw new RunnerError('invalid selector', `The virtual phone does not support the locator strategy '${strategy}'`);
 }
 

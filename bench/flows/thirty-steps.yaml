@@ -1,0 +1,35 @@
+# The clock runs from the first touch to the last, so the 30 commands after the first tap are timed.
+appId: dev.tapyard.trailhead
+---
+- launchApp
+- tapOn: { id: create-account }
+- assertVisible: { id: password }
+- tapOn: { id: name }
+- inputText: Ada
+- tapOn: { id: email }
+- inputText: ada@example.com
+- tapOn: { id: password }
+- inputText: correct-horse
+- pressKey: Enter
+- tapOn: { id: terms }
+- tapOn: { id: sign-up }
+- assertVisible: Welcome, Ada
+- tapOn: { id: trail-2 }
+- assertVisible: { id: trail-name }
+- tapOn: Save trail
+- assertVisible: Saved
+- tapOn: ${BACK}
+- tapOn: { id: tab-profile }
+- assertVisible: { id: profile-email }
+- tapOn: { id: reminders }
+- tapOn: { id: delete-account }
+- assertVisible: Cancel
+- tapOn: Cancel
+- tapOn: { id: tab-group }
+- tapOn: { id: create-room }
+- assertVisible: { id: room-code }
+- tapOn: { id: leave-room }
+- assertVisible: { id: create-room }
+- tapOn: { id: tab-trails }
+- assertVisible: { id: greeting }
+- tapOn: { id: trail-3 }
