@@ -38,7 +38,7 @@ describe('a request', () => {
       return `${status} ${answer.error?.message}`;
     };
     const bad = { ...script('bad'), steps: [TAP, { tool: 'tap', args: { traget: 'x' }, line: 7 }] };
-    expect(await refusal({ scripts: [bad] })).toMatch(/^400 bad.json:7: .*target/);
+    expect(await refusal({ scripts: [bad] })).toMatch(/^400 bad.json:7: .*traget.*Did you mean "target"/);
     expect(await refusal({ devices: [{ model: 'picky' }, { model: 'absent' }] })).toMatch(/^422 No enrolled device/);
     const forAndroid = [{ ...script('a'), app: { android: 'com.example' } }];
     expect(await refusal({ scripts: forAndroid, device: { id: 'picky-0' } })).toMatch(/^422 .*only on Android/);

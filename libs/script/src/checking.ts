@@ -44,10 +44,12 @@ function isEndless({ step: { repeat }, dialect }: Placed): boolean {
 /** @throws ToolError */
 function whyUnplayable({ step, dialect }: Placed, { sources = {} }: Script): string | undefined {
   const gates = [step.if, step.skipIf, step.repeat?.while].filter((gate) => gate !== undefined);
-  const [issue] = [
+  const issues = [
     ...certainIssues(checkStepArguments(step, dialect).error, step.args, dialect),
     ...gates.flatMap((gate) => certainIssues(gateSchemaOf(dialect).safeParse(gate).error, gate, dialect)),
   ];
+  // A misspelt key is also a missing one, and only the first says how to mend it.
+  const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0];
   if (issue) return describeIssue(issue);
   if (isEndless({ step, dialect })) return 'This loop would never end. Give times, or a while that can change.';
   const isBlock = step.tool === 'sequence' || step.tool === 'choose_one';
