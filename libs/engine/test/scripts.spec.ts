@@ -31,6 +31,13 @@ describe.each(['bare WDA', 'Android, resident server'])('on %s', (path) => {
     expect(rig.taps().filter(Boolean)).toEqual(taps);
   });
 
+  const onAndroid = path === 'bare WDA' ? () => {} : test.each(readdirSync('test/flows/passing'));
+  onAndroid('the flow %s passes, and no touch of it is lost', async (name) => {
+    const { verdict, reason } = await replay(read(`test/flows/passing/${name}`));
+    expect({ verdict, reason }).toEqual({ verdict: 'passed' });
+    expect(rig.phone.log.touches.filter(({ outcome }) => outcome !== 'handled')).toEqual([]);
+  });
+
   test.each(readdirSync('test/flows/failing'))('the flow %s fails at its last command', async (name) => {
     const { verdict, steps } = await replay(read(`test/flows/failing/${name}`));
     expect(verdict).toBe('failed');
@@ -65,6 +72,21 @@ describe.each(['bare WDA', 'Android, resident server'])('on %s', (path) => {
   once('a pattern that backtracks without end fails its step, though that is optional', async () => {
     const { reason } = await flow("- launchApp\n- assertVisible: {text: '((.*)*)*(.*)*\\1!!', optional: true}");
     expect(reason).toContain('Matching the regular expression took over');
+  });
+
+  once('a script waits for a field to take the keyboard', async () => {
+    const { log } = rig.phone;
+    const record = log.recordRequest.bind(log);
+    log.recordRequest = (request) => {
+      const wasAskedInVain = log.requests.some(({ path }) => path === '/element/active');
+      if (wasAskedInVain && !rig.phone.focus) {
+        rig.phone.front.setFocus(rig.phone.scene().all.find(({ view }) => view.id === 'name').view.input);
+      }
+      record(request);
+    };
+    const steps = [{ tool: 'tap', id: 'create-account' }, { tool: 'type_text', text: 'Ada' }];
+    const { reason } = await replay(script(steps)).finally(() => delete log.recordRequest);
+    expect([reason, rig.valueOf('name')]).toEqual([undefined, 'Ada']);
   });
 
   once('a script captures a text, notes drift, and marks each picture when debugged', async () => {

@@ -27,6 +27,8 @@ interface Effect {
   capMs: number;
   /** Whether the picture had been still, so that a change in it is the action's doing. */
   stillPicture?: Frame;
+  /** What one step has seen of the screen since the action also counts for the next. */
+  stillness: Stillness;
 }
 
 export interface SettleOptions {
@@ -76,7 +78,7 @@ export class Settling {
       return await action();
     } finally {
       this.eyes.forget();
-      this.effect = { before, stillPicture, capMs, at: performance.now() };
+      this.effect = { before, stillPicture, capMs, at: performance.now(), stillness: new Stillness() };
       this.isPending = true;
     }
   }
@@ -105,11 +107,11 @@ export class Settling {
 
   /** Waits for a screen that moves by itself. */
   untilStill(signal: AbortSignal, options: SettleOptions = {}): Promise<Settled> {
-    return this.watch({ at: performance.now(), capMs: CAP_MS }, signal, options);
+    return this.watch({ at: performance.now(), capMs: CAP_MS, stillness: new Stillness() }, signal, options);
   }
 
   private async watch(effect: Effect, signal: AbortSignal, options: SettleOptions): Promise<Settled> {
-    const stillness = new Stillness();
+    const { stillness } = effect;
     // The wait may begin late, or one read may outlast the cap. Neither shows that anything moves.
     const earliestCap = performance.now() + QUIET_AFTER_GLIDE_MS;
     for (let observations = 1; ; observations++) {
@@ -117,10 +119,10 @@ export class Settling {
       await this.waitForPicture(effect);
       const { screen, from, until } = await this.eyes.observe();
       const ms = performance.now() - effect.at;
+      const isStill = stillness.note(screen.fingerprint, Math.max(from, effect.at), until);
       if (options.enough?.(screen)) return { screen, ms };
 
       this.endlessSpinner &&= screen.loading && screen.title === effect.before?.title;
-      const isStill = stillness.note(screen.fingerprint, Math.max(from, effect.at), until);
       const isReady = options.ready?.(screen) ?? false;
       const mayYetChange = screen.fingerprint === effect.before?.fingerprint && until - effect.at < FIRST_CHANGE_MS;
       const isLoading = screen.loading && !this.endlessSpinner;

@@ -3,7 +3,7 @@ import { centre, contains, type Element, isInput, type Role, sameElement, type S
 import { pause } from '../call.js';
 import type { Hands } from '../phone.js';
 import { QUIET_MS } from '../seeing/stillness.js';
-import { clearScreen, find } from '../touching/finding.js';
+import { clearScreen, find, withoutBanner } from '../touching/finding.js';
 import { tapAt } from '../touching/gestures.js';
 import { namesAnElement, reach, type Reached, reachElement } from '../touching/reaching.js';
 import { nameOf } from '../touching/refusals.js';
@@ -37,20 +37,44 @@ function fieldAt(screen: Screen, frame: Rect): Element | undefined {
   return screen.elements.findLast(({ role, sight, frame }) => isInput(role) && sight !== 'covered' && coincides(frame));
 }
 
+function markedField(screen: Screen): Element | undefined {
+  return screen.elements.find(({ role, focused }) => focused && isInput(role));
+}
+
 export async function focusOn({ phone }: Hands, screen: Screen): Promise<Focus> {
-  const marked = screen.elements.find(({ role, focused }) => focused && isInput(role));
+  const marked = markedField(screen);
   if (marked) return { screen, field: marked, frame: marked.frame };
   const frame = await phone.driver.focusedFrame();
   return { screen, frame, field: frame && fieldAt(screen, frame) };
 }
 
-/** The field that has the keyboard now. */
+/** Whether the tree gives the focus to a field that `before` showed without it. */
+function hasFocusMoved(before: Screen, screen: Screen): boolean {
+  const field = markedField(screen);
+  const then = field && sameElement(field, screen, before);
+  return then !== undefined && !then.focused;
+}
+
+/**
+ * The field that has the keyboard now. Keys do not need it to stand still. A script waits for one, since a screen may give
+ * its field the keyboard a moment after it opens.
+ */
 export async function presentFocus(hands: Hands): Promise<Focus> {
-  const screen = await clearScreen(hands);
-  hands.checkTouchable(screen);
-  const focus = await focusOn(hands, screen);
-  if (focus.frame || screen.keyboard) return focus;
-  throw new ToolError('not_actionable', 'no_action: No field has the keyboard. Give target.');
+  const { settling } = hands.phone;
+  const before = settling.awaitedSince;
+  const enough = (seen: Screen): boolean => before !== undefined && hasFocusMoved(before, seen);
+  let screen = await withoutBanner(hands, await settling.screen(hands.call.signal, { enough }), () => false);
+  const deadline = performance.now() + (hands.manner === 'script' ? FOCUS_PATIENCE_MS : 0);
+  for (;;) {
+    hands.checkTouchable(screen);
+    const focus = await focusOn(hands, screen);
+    if (focus.frame || screen.keyboard) return focus;
+    if (performance.now() >= deadline) {
+      throw new ToolError('not_actionable', 'no_action: No field has the keyboard. Give target.');
+    }
+    await pause(QUIET_MS, hands.call.signal);
+    screen = await clearScreen(hands);
+  }
 }
 
 /** Where keys would go after a touch, if that is sure to be what the touch was for. */

@@ -24,7 +24,6 @@ async function awaitKeyboard({ hands }: Turn): Promise<Screen | undefined> {
 export const inputText: Command<'inputText'> = async (turn, { text }) => {
   if (text === '') return { message: 'There was nothing to type.' };
   if (accountFieldIn(text)) throw new ToolError('bad_params', "A flow cannot type an account's field.");
-  await awaitKeyboard(turn);
   const args = { text, replace: false, force: true };
   try {
     return await turn.call('type_text', args);
