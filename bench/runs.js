@@ -7,9 +7,9 @@ import { percentile } from './timing.js';
 const [scriptCount = 80, phoneCount = 8] = process.argv.slice(2).map(Number);
 const APP = 'dev.tapyard.trailhead';
 
-/** From 1 to 12 s of waiting, mostly short, in no order. It waits, so that phones that share a processor do not slow each other. */
+/** From 0.5 to 6 s of waiting, mostly short, in no order. It waits, so that phones that share a processor do not slow each other. */
 function scriptOf(index) {
-  const seconds = 1 + 11 * (((index * 37) % scriptCount) / scriptCount) ** 3;
+  const seconds = 0.5 + 5.5 * (((index * 37) % scriptCount) / scriptCount) ** 3;
   const steps = [
     { tool: 'tap', args: { target: { id: 'create-account' } }, expect: { id: 'name' } },
     { tool: 'wait', args: { seconds: Number(seconds.toFixed(1)) } },
@@ -37,7 +37,7 @@ async function measure(farm, what) {
   let news = {};
   while (!news.verdict) news = await farm.client.runs.news(id, { cursor: news.cursor, wait: 60 });
   const tookMs = performance.now() - start;
-  const { attempts } = await farm.client.runs.get(id, { wait: 120 });
+  const { attempts, createdAt } = await farm.client.runs.get(id, { wait: 120 });
   const reportsMs = performance.now() - start - tookMs;
   const other = attempts.find(({ state }) => state !== 'passed');
   if (other) throw new Error(`${other.script.name} is ${other.state}: ${other.reason}`);
@@ -45,11 +45,13 @@ async function measure(farm, what) {
   const durations = attempts.map(({ durationMs }) => durationMs);
   const idealMs = Math.max(durations.reduce((sum, ms) => sum + ms) / phoneCount, ...durations);
   const handOvers = handOversOf(attempts);
+  const starts = attempts.map(({ startedAt }) => Date.parse(startedAt)).toSorted((first, second) => first - second);
   return {
     what,
     'took s': Number((tookMs / 1000).toFixed(1)),
     'ideal s': Number((idealMs / 1000).toFixed(1)),
     'over %': Number((100 * (tookMs / idealMs - 1)).toFixed(1)),
+    'all phones busy after ms': starts[phoneCount - 1] - Date.parse(createdAt),
     'hand-over median ms': percentile(handOvers, 0.5),
     'hand-over p90 ms': percentile(handOvers, 0.9),
     'reports ms': Math.round(reportsMs),

@@ -66,7 +66,10 @@ export const maestroRunner = {
 function appiumCommands(send, appId, back) {
   const find = async (selector) => {
     const value = selector.id ?? `label == '${selector.replace('${BACK}', back)}'`;
-    const element = await send('/element', { using: selector.id ? 'accessibility id' : '-ios predicate string', value });
+    const element = await send('/element', {
+      using: selector.id ? 'accessibility id' : '-ios predicate string',
+      value,
+    });
     return Object.values(element)[0];
   };
   const mobile = (name, args) => send('/execute/sync', { script: `mobile: ${name}`, args: [args] });

@@ -84,7 +84,10 @@ describe.each(['bare WDA', 'Android, resident server'])('on %s', (path) => {
       }
       record(request);
     };
-    const steps = [{ tool: 'tap', id: 'create-account' }, { tool: 'type_text', text: 'Ada' }];
+    const steps = [
+      { tool: 'tap', id: 'create-account' },
+      { tool: 'type_text', text: 'Ada' },
+    ];
     const { reason } = await replay(script(steps)).finally(() => delete log.recordRequest);
     expect([reason, rig.valueOf('name')]).toEqual([undefined, 'Ada']);
   });

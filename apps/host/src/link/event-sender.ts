@@ -1,7 +1,7 @@
 import type { Journal } from '../journal/journal.js';
 import { ask, type FarmSocket, RETRY_MS } from './asking.js';
 
-/** Calls are gathered for this long, so that the farm stores many in one query. A script's news goes at once. */
+/** Calls and steps are gathered for this long, so that the farm stores many at once and no verdict queues behind them. */
 const GATHER_MS = 250;
 const BATCH_ENTRIES = 200;
 
@@ -14,7 +14,7 @@ export class EventSender {
     private readonly socket: FarmSocket,
     private readonly journal: Journal,
   ) {
-    journal.onEvent = ({ type }) => (type === 'call' ? this.flushIn(GATHER_MS) : void this.flush());
+    journal.onEvent = ({ type }) => (type === 'call' || type === 'step' ? this.flushIn(GATHER_MS) : void this.flush());
   }
 
   /** Resolves once everything is sent, or cannot be now. */

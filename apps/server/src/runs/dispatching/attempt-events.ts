@@ -3,11 +3,13 @@ import { artifactNameSchema, type InstallRefusal, type StepResult } from '#contr
 import { type FreshEvent, HostJournal } from '../../fleet/host-journal.js';
 import type { Attempt, Prisma } from '../../generated/client.js';
 import { storable, type Transaction } from '../../infrastructure/database/database.js';
+import { Log } from '../../infrastructure/log.js';
 import { endRefused } from '../refused-builds.js';
 import { RunStore } from '../run-store.js';
 import { beginChange, endAttempt, type Ending } from '../verdicts.js';
 import { Dispatcher } from './dispatcher.js';
 
+const LONGEST_HAND_OVER_MS = 500;
 const LONGEST_TEXT = 4000;
 const HIGHEST_NUMBER = 2 ** 31 - 1;
 
@@ -19,6 +21,7 @@ export class AttemptEvents {
   constructor(
     private readonly store: RunStore,
     private readonly dispatcher: Dispatcher,
+    private readonly log: Log,
     journal: HostJournal,
   ) {
     journal.addReader((tx, events) => this.read(tx, events));
@@ -47,9 +50,23 @@ export class AttemptEvents {
       freed.add(attempt.runId);
     }
     return () => {
-      for (const runId of freed) this.dispatcher.advanceNow(runId);
-      for (const runId of changed) this.store.announce(runId);
+      for (const runId of changed) {
+        if (freed.has(runId)) this.log.background('advancing a run', this.handOver(runId));
+        else this.store.announce(runId);
+      }
     };
+  }
+
+  /** The idle phone waits for no job, and for no follower's queries: they hear of its end and its next start at once. */
+  private async handOver(runId: string): Promise<void> {
+    const announce = (): void => this.store.announce(runId);
+    const late = setTimeout(announce, LONGEST_HAND_OVER_MS).unref();
+    try {
+      await this.dispatcher.advance(runId);
+    } finally {
+      clearTimeout(late);
+      announce();
+    }
   }
 }
 

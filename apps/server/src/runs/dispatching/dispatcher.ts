@@ -55,11 +55,6 @@ export class Dispatcher implements OnModuleInit {
     }
   }
 
-  /** For a phone that stands idle, which must not wait for a job. */
-  advanceNow(runId: string): void {
-    this.log.background('advancing a run', this.advance(runId));
-  }
-
   private async rebuildJobs(): Promise<void> {
     const where = { finishedAt: null, NOT: IS_WAITING_IN_LINE };
     const runs = await this.database.run.findMany({ where, select: { id: true } });
