@@ -130,13 +130,16 @@ export function indexOfCheckpoint({ steps }: Script, name: string): number {
   return steps.findIndex(({ tool, args }) => tool === 'checkpoint' && args.name === name);
 }
 
+function flawOfResuming(script: Script, { resumeFrom }: PlayOptions): Flaw | undefined {
+  if (resumeFrom === undefined) return undefined;
+  const index = indexOfCheckpoint(script, resumeFrom);
+  if (index < 0) return new Flaw(`There is no checkpoint ${quoted(resumeFrom)} outside its blocks and includes.`);
+  if (index < script.steps.length - 1) return undefined;
+  return new Flaw(`No step follows the checkpoint ${quoted(resumeFrom)}, so nothing would run.`, script.steps[index]);
+}
+
 /** Why a submitted script could never run with these options, as `file:line: message`. Nothing when it can. */
 export function checkScript(script: Script, options: PlayOptions = {}): string | undefined {
-  const { resumeFrom } = options;
-  const isLost = resumeFrom !== undefined && indexOfCheckpoint(script, resumeFrom) < 0;
-  const flaw =
-    flawOf(script) ??
-    missingVariableOf(script, options) ??
-    (isLost ? new Flaw(`There is no checkpoint ${quoted(resumeFrom)} outside its blocks and includes.`) : undefined);
+  const flaw = flawOf(script) ?? missingVariableOf(script, options) ?? flawOfResuming(script, options);
   return flaw && `${flaw.file ?? script.file ?? script.name}:${flaw.line}: ${flaw.message}`;
 }

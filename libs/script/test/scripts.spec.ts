@@ -164,3 +164,10 @@ describe('the JSON Schema', () => {
     expect(schema.safeParse({ steps: [{ tool: 'tap', traget: 'Save' }] }).success).toBe(false);
   });
 });
+
+test('a run resumes only from a checkpoint that has steps after it', () => {
+  const read = readAmong(script([{ checkpoint: 'first' }, { tool: 'back' }, { checkpoint: 'last' }])).script;
+  expect(checkScript(read, { resumeFrom: 'first' })).toBeUndefined();
+  expect(checkScript(read, { resumeFrom: 'last' })).toContain('nothing would run');
+  expect(checkScript(read, { resumeFrom: 'other' })).toContain('There is no checkpoint "other"');
+});
