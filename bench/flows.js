@@ -10,7 +10,7 @@ import { PROFILES, startVirtualAndroid, startVirtualIphone, tapFloorMs } from '#
 import { appium, maestroRunner, readFlow, tapyard } from './flows/contenders.js';
 import { startAdb } from './flows/network.js';
 import { inPlace, installed, withPeers } from './peers/place.js';
-import { percentile, repeat } from './timing.js';
+import { repeat } from './timing.js';
 
 const TIMED = 'bench/flows/thirty-steps.yaml';
 const INSTANT_ROUNDS = 5;
@@ -54,38 +54,43 @@ function printTimes(title, results) {
   const row = ({ fault, ms, requests }) =>
     fault
       ? { fault }
-      : { ms: Math.round(ms), requests: requests?.length, "Tapyard's share": Number((own / ms).toFixed(2)) };
+      : { ms: Math.round(ms), requests: requests?.length ?? '', "Tapyard's share": Number((own / ms).toFixed(2)) };
   console.log(title);
   console.table(Object.fromEntries(Object.entries(results).map(([name, result]) => [name, row(result)])));
 }
 
-async function onAndroid(place) {
-  const android = await startVirtualAndroid();
-  place.atEnd(() => android.close());
-  const adb = await startAdb(place, android);
-  const flows = Object.entries(SUITES).flatMap(([folder, expected]) =>
+function medianOf(rounds) {
+  return rounds.find(({ fault }) => fault) ?? rounds.toSorted((a, b) => a.ms - b.ms)[Math.floor(rounds.length / 2)];
+}
+
+function listFlows() {
+  return Object.entries(SUITES).flatMap(([folder, expected]) =>
     readdirSync(folder)
       .filter((name) => name.endsWith('.yaml') && name !== 'config.yaml')
       .map((name) => [`${folder}/${name}`, { expected }]),
   );
+}
+
+async function onAndroid(place, profile) {
+  const android = await startVirtualAndroid({ profile });
+  place.atEnd(() => android.close());
+  const adb = await startAdb(place, android);
+  const flows = profile === 'instant' && parts.includes('verdicts') ? listFlows() : [];
   const times = {};
   for (const contender of installed(place, [maestroRunner, tapyard])) {
     await inPlace({ ...place, adb, back: 'Navigate up' }, async (own) => {
       const play = await contender.start(own);
-      const verdicts = parts.includes('verdicts') ? await play(flows.map(([file]) => file)) : [];
+      const verdicts = flows.length > 0 ? await play(flows.map(([file]) => file)) : [];
       for (const [index, verdict] of verdicts.entries()) flows[index][1][contender.name] = verdict;
-      if (!parts.includes('instant')) return;
-      const rounds = await repeat(INSTANT_ROUNDS, () => timeFlow(play, android.phone));
-      const medianOf = () =>
-        percentile(
-          rounds.map(({ ms }) => ms),
-          0.5,
-        );
-      times[contender.name] = rounds.find(({ fault }) => fault) ?? { ...rounds.at(-1), ms: medianOf() };
+      if (!parts.includes(profile)) return;
+      const round = () => timeFlow(play, android.phone);
+      times[contender.name] = profile === 'instant' ? medianOf(await repeat(INSTANT_ROUNDS, round)) : await round();
     });
   }
-  if (parts.includes('verdicts')) console.table(Object.fromEntries(flows));
-  if (parts.includes('instant')) printTimes(`30 steps on Android, instant: medians of ${INSTANT_ROUNDS}`, times);
+  if (flows.length > 0) console.table(Object.fromEntries(flows));
+  if (flows.some(([, { expected, Tapyard }]) => Tapyard !== expected)) process.exitCode = 1;
+  const rounds = profile === 'instant' ? `the median of ${INSTANT_ROUNDS}` : 'one round';
+  if (parts.includes(profile)) printTimes(`30 steps on Android, ${profile}: ${rounds}`, times);
 }
 
 async function onIphone(place) {
@@ -110,6 +115,9 @@ async function onIphone(place) {
 }
 
 await withPeers('bench/flows.js', async (run) => {
-  if (parts.includes('verdicts') || parts.includes('instant')) await inPlace({ ...run, run }, onAndroid);
-  if (parts.includes('usb')) await inPlace({ ...run, run }, onIphone);
+  const place = { ...run, run };
+  if (parts.includes('verdicts') || parts.includes('instant')) await inPlace(place, (own) => onAndroid(own, 'instant'));
+  if (!parts.includes('usb')) return;
+  await inPlace(place, (own) => onAndroid(own, 'usb'));
+  await inPlace(place, onIphone);
 });

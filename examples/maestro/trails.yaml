@@ -5,6 +5,6 @@ appId: dev.tapyard.trailhead
 - assertVisible: { id: trail-1 }
 - scrollUntilVisible:
     element: { id: trail-20 }
-- assertNotVisible: { id: trail-1 }
+- assertNotVisible: Aspen Ridge
 - tapOn: { id: trail-20 }
 - assertVisible: { id: trail-name }

@@ -32,6 +32,24 @@ describe('UiAutomator2 on the virtual Android phone', () => {
     expect(android.phone.log.touches.map(({ view }) => view.id)).toEqual(script.steps.map(({ target }) => target.id));
   });
 
+  it('finds by a UiSelector, whose patterns match whole and whose parts match in any case', async () => {
+    const android = await connectRunner();
+    await android.sh(`am start -W -n ${TRAILHEAD}/.MainActivity`);
+    const count = async (calls) => {
+      const search = { strategy: '-android uiautomator', selector: `new UiSelector()${calls}` };
+      const { value } = await android.call('POST', '/elements', search);
+      return value.error ?? value.length;
+    };
+    expect(await count('.textContains("AS A GUEST").clickable(true)')).toBe(1);
+    expect(await count('.textContains("as a guest").enabled(false)')).toBe(0);
+    expect(await count('.resourceId("browse")')).toBe(0);
+    expect(await count('.resourceIdMatches(".*/(browse|create-account)")')).toBe(2);
+    expect(await count('.textMatches("Browse")')).toBe(0);
+    expect(await count('.textMatches("(?is).*\\QWALK, AND\\E.*")')).toBe(1);
+    expect(await count('.childSelector(new UiSelector())')).toBe('invalid selector');
+    expect(await android.get('/appium/device/info')).toMatchObject({ realDisplaySize: '1080x2340', apiVersion: '34' });
+  });
+
   it('has the default settings, errors and session rules of the real server', async () => {
     const android = await connectRunner();
     await open(android, 'lab://deep');

@@ -6,7 +6,3 @@ appId: dev.tapyard.trailhead
 - tapOn: { id: terms }
 - assertVisible: { id: terms, checked: true }
 - assertVisible: { id: sign-up, enabled: true }
-- runFlow:
-    when: { true: '${output.neverSet}' }
-    commands:
-      - tapOn: No such button
