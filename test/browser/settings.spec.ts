@@ -2,6 +2,7 @@ import { text } from 'node:stream/consumers';
 import { FarmClient } from '#client';
 import { sharedServer } from '../../apps/server/test/support/shared-server.js';
 import { Browser, describeInBrowser, seriousIssues } from '../support/browser.js';
+import { until } from '../support/shell.js';
 
 const PASSWORD = 'a long enough password';
 
@@ -56,7 +57,8 @@ describeInBrowser('signing in and the settings', () => {
     await press('Done');
     await press('Actions for <i>nightly</i>');
     await press('Revoke', 'menuitem');
-    await press('Revoke');
+    // A key could reach Cancel, which takes the focus a moment after the dialog shows.
+    await dialog.getByRole('button', { name: 'Revoke', exact: true }).click();
     await page.getByRole('cell', { name: '<i>nightly</i>', exact: true }).waitFor({ state: 'detached' });
     await expect(agent.identity.me()).rejects.toMatchObject({ status: 401 });
 
@@ -93,6 +95,23 @@ describeInBrowser('signing in and the settings', () => {
       await page.getByRole('status', { name: 'Loading' }).waitFor({ state: 'detached' });
       expect(await seriousIssues(page)).toEqual([]);
     }
+  });
+
+  test('a hidden tab hangs up, and dials again when it is seen', async () => {
+    const page = await (await browser.signedIn(new FarmClient(server))).context().newPage();
+    const sockets = [];
+    page.on('websocket', (socket) => sockets.push(socket));
+    const setVisibility = (value) =>
+      page.evaluate(`
+        Object.defineProperty(document, 'visibilityState', { value: '${value}', configurable: true });
+        document.dispatchEvent(new Event('visibilitychange'));
+      `);
+    await page.goto('/runs');
+    await until(() => sockets.length > 0);
+    await setVisibility('hidden');
+    await until(() => sockets.every((socket) => socket.isClosed()));
+    await setVisibility('visible');
+    await until(() => sockets.some((socket) => !socket.isClosed()));
   });
 
   test('a page says when the farm is away, and recovers by itself', async () => {
