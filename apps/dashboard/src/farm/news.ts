@@ -1,3 +1,4 @@
+import { useDocumentVisibility } from '@mantine/hooks';
 import { useEffect, useState } from 'react';
 import type { Socket } from 'socket.io-client';
 import { NEWS_NAMESPACE, type NewsTopic, type NewsToPage } from '#contract';
@@ -13,12 +14,13 @@ const REFRESHERS: Record<NewsTopic, () => void> = {
 };
 const refreshAll = refresherOf([]);
 
-/** Keeps every query current. Answers whether the farm is out of reach. */
+/** Keeps every query current while the tab is in sight. Answers whether the farm is out of reach. */
 export function useNews(): boolean {
   const { project } = useFarm();
+  const isInSight = useDocumentVisibility() === 'visible';
   const [isAway, setAway] = useState(false);
   useEffect(() => {
-    if (!project) return;
+    if (!project || !isInSight) return;
     const leaving = new AbortController();
     const socket: Socket<NewsToPage> = openSocket(NEWS_NAMESPACE, { project }, leaving.signal);
     socket.on('changed', (topics) => topics.forEach((topic) => REFRESHERS[topic]()));
@@ -31,6 +33,6 @@ export function useNews(): boolean {
       void queries.invalidateQueries({ queryKey: [ME] });
     });
     return () => leaving.abort();
-  }, [project]);
+  }, [project, isInSight]);
   return isAway;
 }
