@@ -93,6 +93,19 @@ it('keeps a recording that the farm could not take, and drops one that is cancel
   expect((await iphone.call('record', { stop: true })).text).toContain('Nothing is being recorded.');
 });
 
+it('saves a recording that nobody stopped, unless the phone is a personal one', async () => {
+  const saved = [];
+  iphone.workspace.saveScript = async ({ name }) => ({ version: saved.push(name) });
+  for (const name of ['personal', 'dedicated']) {
+    iphone.workspace.isPersonal = () => false;
+    await iphone.say('record', { start: true, name });
+    await iphone.say('press_button', { name: 'home' });
+    iphone.workspace.isPersonal = () => name === 'personal';
+    await iphone.engine.saveRecording();
+  }
+  expect(saved).toEqual(['dedicated (unfinished)']);
+});
+
 it('takes no clock, count or code for a text that will be there again', () => {
   const texts = ['9:41', '3 walkers', 'Room KQZP', 'Sent yesterday', '٣ رسائل', 'Saved', 'OK', 'Konto erstellen'];
   expect(texts.filter(isSteadyText)).toEqual(['Saved', 'OK', 'Konto erstellen']);

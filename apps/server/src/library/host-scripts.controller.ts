@@ -1,5 +1,6 @@
 import { Body, Controller, HttpCode, Param, Post } from '@nestjs/common';
 import { type RecordedScript, recordedScriptSchema, type SavedScript, savedScriptSchema } from '#contract';
+import { Audit } from '../audit/audit.js';
 import { Allow, Caller, type Principal } from '../auth/principal.js';
 import { ApiError } from '../http/api-error.js';
 import { Described } from '../http/decorators.js';
@@ -11,6 +12,7 @@ export class HostScriptsController {
   constructor(
     private readonly scripts: SavedScripts,
     private readonly database: Database,
+    private readonly audit: Audit,
   ) {}
 
   @Post()
@@ -26,6 +28,10 @@ export class HostScriptsController {
     const where = { id, state: { not: 'released' }, device: { hostId: hostId ?? '' } } as const;
     const lease = await this.database.lease.findFirst({ where, include: { session: { select: { owner: true } } } });
     if (!lease) throw new ApiError(403, 'forbidden', 'That lease is not live on this host.');
-    return this.scripts.save(lease.projectId, lease.session.owner, name, source);
+    const { projectId, sessionId, deviceId, session } = lease;
+    const saved = await this.scripts.save(projectId, session.owner, name, source);
+    const details = { name, version: saved.version };
+    await this.audit.record({ actor: session.owner, action: 'saveRecording', projectId, sessionId, deviceId, details });
+    return saved;
   }
 }

@@ -79,12 +79,13 @@ export class Comparisons {
     const run = await this.runOf(caller, runId);
     const row = await this.database.step.findFirst({
       where: { runId, attemptId, number },
-      include: { attempt: { select: { lease: { select: { id: true, device: { select: { mode: true } } } } } } },
+      include: { attempt: { select: { lease: { include: { device: true, session: true } } } } },
     });
     const comparison = row && stepView(row).comparison;
     if (!comparison) throw notFound('visual check at step', String(number));
     const { lease } = row.attempt;
-    const isPersonal = run.isPrivate && lease?.device.mode !== 'dedicated';
+    // The phone's mode may have changed since, either way.
+    const isPersonal = run.isPrivate && (lease?.device.mode !== 'dedicated' || lease.session.personal);
     return { comparison, row, leaseId: lease?.id, privateTo: isPersonal ? run.owner : null };
   }
 }

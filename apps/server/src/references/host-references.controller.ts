@@ -71,7 +71,8 @@ export class HostReferencesController {
     const saved = await this.references.save(shelf, saving, png, session.owner);
     await this.objects.remove(artifact);
     const place = { projectId: shelf.projectId, sessionId: session.id, runId: session.runId, deviceId: device.id };
-    const details = { reference: saved.id, sha256: saved.sha256 };
+    // Not its hash: whoever knows that can have the picture, which may be of a personal phone.
+    const details = { reference: saved.id };
     await this.audit.record({ actor: session.owner, action: 'saveReference', ...place, details });
     return saved;
   }
@@ -86,7 +87,7 @@ export class HostReferencesController {
     });
     if (!lease) throw new ApiError(403, 'forbidden', 'That lease is not active on this host.');
     const { projectId, device, session } = lease;
-    const privateTo = device.mode === 'personal' ? session.owner : null;
+    const privateTo = session.personal || device.mode === 'personal' ? session.owner : null;
     return { shelf: { projectId, privateTo }, device, session };
   }
 }

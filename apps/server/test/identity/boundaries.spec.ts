@@ -62,6 +62,26 @@ describe('a personal phone', () => {
     expect((await owner.ok('GET', 'runs')).items).toMatchObject([{ id }]);
     expect((await colleague.ok('GET', 'runs')).items).toEqual([]);
   });
+
+  test("has pictures that stay its owner's, though they are accepted once it is dedicated", async () => {
+    const host = await joinPersonal('pictured');
+    const named = { script: 'diary.json', app: '', variant: 'iphone', name: 'diary' };
+    const comparison = { ...named, outcome: 'missing', source: 'farm', threshold: 0.5, actual: 'diary.png' };
+    const blank = sharp({ create: { width: 600, height: 1300, channels: 3, background: 'white' } });
+    host.onOrder = async (order) => {
+      await host.upload(order.leaseId, comparison.actual, await blank.png().toBuffer());
+      await host.step(order, { status: 'failed', comparison });
+      await host.finish(order, 'failed', 'There is no reference.');
+    };
+    const scripts = [{ name: 'diary', steps: [{ tool: 'compare_screen', args: { name: 'diary' } }] }];
+    const { id, attempts } = await owner.ok('POST', 'runs', { scripts, device: { id: 'pictured' } });
+    await until(async () => (await owner.ok('GET', `runs/${id}?wait=30`)).state === 'finished');
+
+    await server.ok('POST', 'devices/pictured/enrol', { mode: 'dedicated' });
+    await owner.ok('POST', `runs/${id}/attempts/${attempts[0].id}/steps/1/accept`, {});
+    expect((await owner.ok('GET', 'references')).items).toMatchObject([named]);
+    expect((await colleague.ok('GET', 'references')).items).toEqual([]);
+  });
 });
 
 test("a join token that may not enrol does not get another host's enrolled phones", async () => {
@@ -110,7 +130,14 @@ test("what a host takes or saves is logged in the lease's project, under its hol
   await host.upload(leaseId, 'home.png', await blank.png().toBuffer());
   const saving = { script: '', app: '', variant: 'iphone', name: 'home', picture: 'home.png' };
   await server.ok('POST', `host/leases/${leaseId}/references`, saving, { token: host.token });
-  expect((await other.ok('GET', 'audit?action=saveReference')).items).toMatchObject([{ actor: other.id }]);
+  const { items } = await other.ok('GET', 'audit?action=saveReference');
+  expect(items).toMatchObject([{ actor: other.id }]);
+  expect(Object.keys(items[0].details)).toEqual(['reference']);
+  const recorded = { name: 'walk', source: 'steps: [{tool: back}]' };
+  await server.ok('POST', `host/leases/${leaseId}/scripts`, recorded, { token: host.token });
+  expect((await other.ok('GET', 'audit?action=saveRecording')).items).toMatchObject([
+    { actor: other.id, session: session.id, details: { name: 'walk', version: 1 } },
+  ]);
   await other.ok('DELETE', `sessions/${session.id}`);
 });
 

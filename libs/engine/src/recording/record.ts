@@ -74,7 +74,8 @@ export const record: Handler<'record'> = async (hands, args) => {
 export async function saveUnfinished({ recorder, secrets, workspace }: Phone): Promise<void> {
   const { recording } = recorder;
   recorder.recording = undefined;
-  if (!recording?.entries.length) return;
+  // The whole project reads a saved script, so only its holder's `stop` publishes what was done on a personal phone.
+  if (!recording?.entries.length || workspace.isPersonal()) return;
   recording.conclude(undefined);
   recording.name =
     recording.name.slice(0, LIMITS.nameCharacters - UNFINISHED.length).replace(/\p{Cs}$/u, '') + UNFINISHED;
