@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { touchBetween } from '../../apps/dashboard/src/live/gestures.js';
+import { touchBetween, wheelOver } from '../../apps/dashboard/src/live/gestures.js';
 import { Browser, describeInBrowser, seriousIssues } from '../support/browser.js';
 import { BUILDS } from '../support/builds.js';
 import { EXAMPLE, Farm, SAMPLE_APP } from '../support/farm.js';
@@ -13,6 +13,15 @@ test.each([
   ['swipe', { x: 0.5, y: 0.6, ms: 800 }],
 ])('a pointer makes a %s', (tool, lifted) => {
   expect(touchBetween({ x: 0.5, y: 0.5, ms: 0 }, lifted).tool).toBe(tool);
+});
+
+test("a trackpad's small turns scroll as far as they add up to, and never sideways", () => {
+  const box = { left: 0, top: 0, width: 250, height: 500 };
+  const scrollOf = wheelOver({ clientWidth: 250, clientHeight: 500, getBoundingClientRect: () => box });
+  const turns = Array.from({ length: 20 }, (_, index) => (index % 2 ? [0, 5] : [1, 0]));
+  const scrolls = turns.flatMap(([deltaX, deltaY]) => scrollOf({ deltaX, deltaY, clientX: 9, clientY: 9 })?.args ?? []);
+  const least = { direction: 'down', amount: 0.05 };
+  expect(scrolls).toMatchObject([least, least]);
 });
 
 describeInBrowser('the live view', () => {
@@ -155,6 +164,7 @@ describeInBrowser('the live view', () => {
     await touched('confirm-delete');
 
     await button('End session').press('Enter');
+    await page.locator('[role=dialog]:focus-within').waitFor();
     await button('End it').press('Enter');
     await page.getByText('This session is over').waitFor();
   });

@@ -9,6 +9,7 @@ export interface Spot extends Point {
 const SLOP_SHARE = 0.02;
 const HOLD_SECONDS = 0.5;
 const LONGEST_SECONDS = 5;
+const LEAST_SCROLL_SHARE = 0.05;
 
 function clamp(value: number, least: number, most: number): number {
   return Math.min(most, Math.max(least, value));
@@ -36,11 +37,19 @@ export function touchBetween(down: Spot, up: Spot): Input {
   return { tool: 'tap', args: { target, force: true } };
 }
 
-export function scrollBy(wheel: WheelEvent, picture: Element): Input {
-  const isSideways = Math.abs(wheel.deltaX) > Math.abs(wheel.deltaY);
-  const pixels = isSideways ? wheel.deltaX : wheel.deltaY;
-  const [back, forth] = isSideways ? ['left', 'right'] : ['up', 'down'];
-  const amount = clamp(Math.abs(pixels) / (isSideways ? picture.clientWidth : picture.clientHeight), 0.05, 1);
-  const target = shares(spotOf(wheel, picture));
-  return { tool: 'scroll', args: { direction: pixels < 0 ? back : forth, amount, target, force: true } };
+/** A trackpad sends a few pixels at a time, and wavers sideways. So turns add up until they are worth a scroll. */
+export function wheelOver(picture: Element): (wheel: WheelEvent) => Input | undefined {
+  let [across, down] = [0, 0];
+  return (wheel) => {
+    across += wheel.deltaX;
+    down += wheel.deltaY;
+    const isSideways = Math.abs(across) > Math.abs(down);
+    const share = isSideways ? across / picture.clientWidth : down / picture.clientHeight;
+    if (Math.abs(share) < LEAST_SCROLL_SHARE) return undefined;
+    [across, down] = [0, 0];
+    const [back, forth] = isSideways ? ['left', 'right'] : ['up', 'down'];
+    const amount = Math.min(1, Math.abs(share));
+    const target = shares(spotOf(wheel, picture));
+    return { tool: 'scroll', args: { direction: share < 0 ? back : forth, amount, target, force: true } };
+  };
 }

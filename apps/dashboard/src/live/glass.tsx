@@ -1,7 +1,7 @@
 import { Loader, Text } from '@mantine/core';
 import { EyeOff, Unplug } from 'lucide-react';
 import { type PointerEvent, type ReactNode, type RefObject, useEffect, useRef, useState } from 'react';
-import { scrollBy, type Spot, spotOf, touchBetween } from './gestures.js';
+import { type Spot, spotOf, touchBetween, wheelOver } from './gestures.js';
 import type { Hand } from './hand.js';
 import classes from './live.module.css';
 import type { Picture } from './picture.js';
@@ -36,11 +36,12 @@ export function Glass({ name, canvas, state, hand: given, onClick, children }: G
   useEffect(() => {
     const picture = canvas.current;
     if (!picture || !hand) return;
+    const scrollOf = wheelOver(picture);
     const onWheel = (event: WheelEvent): void => {
       if (event.ctrlKey) return;
       event.preventDefault();
-      const { tool, args } = scrollBy(event, picture);
-      hand.do(tool, args);
+      const scroll = scrollOf(event);
+      if (scroll) hand.do(scroll.tool, scroll.args);
     };
     picture.addEventListener('wheel', onWheel, { passive: false });
     return () => picture.removeEventListener('wheel', onWheel);

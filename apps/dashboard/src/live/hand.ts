@@ -44,6 +44,11 @@ export class Hand {
     if (this.unapproved?.approvalId === approvalId) this.do(this.unapproved.input.tool, this.unapproved.input.args);
   }
 
+  /** After someone else's step, the place that was aimed at may hold something else. */
+  forgetUnapproved(): void {
+    this.unapproved = undefined;
+  }
+
   private async work(): Promise<void> {
     this.isBusy = true;
     for (let input = this.waiting.shift(); input; input = this.waiting.shift()) {

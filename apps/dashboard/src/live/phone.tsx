@@ -73,7 +73,7 @@ export function Phone({ session, device, painters, caption, hand, children }: Ph
           name={device.name}
           canvas={canvas}
           state={state}
-          hand={hand}
+          hand={isInstalling ? undefined : hand}
           onClick={() => keys.current?.focus({ preventScroll: true })}
         >
           {children}

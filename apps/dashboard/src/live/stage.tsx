@@ -1,5 +1,5 @@
 import { NativeSelect, Paper, Tabs, Text } from '@mantine/core';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import type { Caption, Session } from '#contract';
 import { ApprovalCard, useApprovals } from '../approvals/approval-card.js';
 import { useFarm } from '../farm/signed-in.js';
@@ -28,6 +28,9 @@ export function Stage({ session }: { session: Session }): ReactNode {
       );
     return new Map(devices.map((device) => [device.id, handOn(device.id)]));
   });
+  useEffect(() => {
+    for (const [device, hand] of hands) if (captions[device]?.by !== 'person') hand.forgetUnapproved();
+  }, [hands, captions]);
   const handOf = (device: string): Hand | undefined =>
     may('approve') && !session.runId ? hands.get(device) : undefined;
   /** The person's own failure has fuller words than the caption that everyone gets, until another step is taken. */
