@@ -34,7 +34,13 @@ function sourceWith(text, histories = HISTORIES, picture = Buffer.from('jpeg')) 
   const variants = [{ label: text }, { label: text }];
   const run = { id: 'run-1', name: text, seed: 7, verdict: 'failed', createdAt: new Date(0).toISOString() };
   return {
-    run: { ...run, counts, variants, attempts },
+    run: {
+      ...run,
+      counts,
+      variants,
+      attempts,
+      builds: [{ platform: 'ios', format: 'ipa', app: text, version: text, sha256: 'a'.repeat(64) }],
+    },
     steps: async () => [{ ...step, picture: 'a.jpg' }],
     picture: async () => picture,
   };
