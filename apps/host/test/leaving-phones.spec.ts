@@ -71,6 +71,7 @@ beforeEach(() => {
     journal,
     uploads,
     savePicture: async () => 'a.jpg',
+    referencesFor: () => ({}),
     say: (line) => said.push(line),
   });
 });

@@ -30,7 +30,13 @@ beforeEach(async () => {
   iphone = await startVirtualIphone({ stream: false });
   phone = iphone.phone;
   journal = Journal.open(root);
-  fleet = new Fleet({ dataDir: root, journal, say: (line) => said.push(line), sayNew: (_, id) => said.push(id) });
+  fleet = new Fleet({
+    dataDir: root,
+    journal,
+    say: (line) => said.push(line),
+    sayNew: (_, id) => said.push(id),
+    referencesFor: () => ({}),
+  });
 });
 
 afterEach(async () => {

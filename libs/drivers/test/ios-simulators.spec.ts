@@ -139,7 +139,7 @@ spec('two are booted on demand, on ports of their own, and only ours is shut dow
     [100],
     [101],
   ]);
-  expect(a.driver.buttons).toEqual(['home', 'enter']);
+  expect(a.driver.buttons).toEqual(['home', 'enter', 'delete']);
   await Promise.all([a.close(), b.withdraw()]);
   expect(states).toEqual({ A: 'Shutdown', B: 'Booted' });
   expect(calls).toContain(`terminate B ${RUNNER}`);

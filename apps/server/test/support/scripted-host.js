@@ -16,6 +16,8 @@ export function phone(name, more) {
 export class ScriptedHost {
   commands = [];
   orders = [];
+  /** An order may come again at any time, also after a spec has emptied `orders`. */
+  accepted = new Set();
   cancels = [];
   releases = [];
   bootId = randomUUID();
@@ -56,7 +58,8 @@ export class ScriptedHost {
     socket.on('cancel', ({ id }) => this.cancels.push(id));
     socket.on('attempt', (order, ack) => {
       ack(this.refusal ? { accepted: false, reason: this.refusal } : { accepted: true });
-      if (this.refusal || this.orders.some(({ attemptId }) => attemptId === order.attemptId)) return;
+      if (this.refusal || this.accepted.has(order.attemptId)) return;
+      this.accepted.add(order.attemptId);
       this.orders.push(order);
       this.onOrder(order);
     });
