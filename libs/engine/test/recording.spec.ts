@@ -1,6 +1,8 @@
 import { ToolError } from '#contract';
 import { readScript } from '#script';
+import { Secrets } from '../src/answering/secrets.js';
 import { isSteadyText } from '../src/recording/naming.js';
+import { scriptFileOf } from '../src/recording/script-file.js';
 import { refOf, startRig } from './rig.js';
 
 let iphone, android;
@@ -80,6 +82,22 @@ it('records a visual check without its update, and without refs', async () => {
   await iphone.say('record', { stop: true });
   expect(JSON.parse(source)).toMatchObject({ app: 'dev.tapyard.trailhead' });
   expect(JSON.parse(source).steps).toEqual([{ tool: 'compare_screen', name: 'trails', ignore: [{ id: 'trail-1' }] }]);
+});
+
+it('saves no secret that was given as a number or in a link, and names references as a script must', () => {
+  const typing = (id, text, more) => ({ tool: 'type_text', args: { target: { id }, text }, ...more });
+  const password = 'a b!c';
+  const entries = [
+    typing('pin', '4821', { secure: true, expect: { id: 'pin', value: 4821 } }),
+    typing('word', password, { secure: true, expect: { id: 'count', value: 3 } }),
+    typing('city', 'Paris', { variable: 'city', expect: { matches: 'form' } }),
+    { tool: 'open_url', args: { url: `lab://in?p=${encodeURIComponent(password)}` } },
+    ...['FORM', 'Paris', 'after 4821'].map((name) => ({ tool: 'compare_screen', args: { name } })),
+  ];
+  const { source } = scriptFileOf({ name: 'a', entries }, new Secrets(() => false));
+  expect(readScript('a.json', Buffer.from(source)).problems).toEqual([]);
+  const told = JSON.parse(source).steps.map(({ expect, url, name }) => url ?? name ?? expect.value ?? expect.matches);
+  expect(told).toEqual(['${pin}', 3, 'form', '${secret}', 'form', 'Paris', 'unnamed-3']);
 });
 
 it('keeps a recording that the farm could not take, and drops one that is cancelled', async () => {

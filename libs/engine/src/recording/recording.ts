@@ -65,7 +65,9 @@ export class Recording {
     const expect = { ...check, ignore: lastingIgnore(this.phone, check.ignore) };
     const last = this.entries.at(-1);
     const isFree = last && (isOwn || (!last.isChecked && !isConditional(last)));
-    if (isFree) return void Object.assign(last, { expect, isChecked: true });
+    // A step of a script makes one comparison.
+    const comparesTwice = last?.tool === 'compare_screen' && check.matches !== undefined;
+    if (isFree && !comparesTwice) return void Object.assign(last, { expect, isChecked: true });
     // Only a step has an `expect`, and only that can ask for a value.
     this.push({ tool: 'wait', args: { seconds: 0 }, expect, isChecked: true }, {});
   }

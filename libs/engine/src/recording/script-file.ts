@@ -1,4 +1,5 @@
 // Writes a recording as a script file. Nothing of a recording leaves the host but through here.
+import { unescape } from 'node:querystring';
 import { accountFieldIn, TOOLS } from '#contract';
 import type { z } from 'zod';
 import type { Secrets } from '../answering/secrets.js';
@@ -34,9 +35,17 @@ function patternOf({ value, isSecret }: Variable): string {
   return isSecret ? literal : `(?<![\\p{L}\\p{N}])${literal}(?![\\p{L}\\p{N}])`;
 }
 
+/** What a text says if it is a link, or a link within a link. */
+function decodingsOf(text: string): string[] {
+  const decode = (encoded: string): string[] => [unescape(encoded), unescape(encoded.replaceAll('+', ' '))];
+  const once = decode(text);
+  return [...new Set([...once, ...once.flatMap(decode)])].filter((decoded) => decoded !== text);
+}
+
 /** The variables of one script, and the texts that they stand for. */
 class Wording {
   readonly variables: Variable[] = [];
+  private readonly references = new Map<string, string>();
 
   constructor(private readonly secrets: Secrets) {}
 
@@ -58,13 +67,28 @@ class Wording {
       .filter((it) => it.value !== '' && only(it) && text.toLowerCase().includes(it.value.toLowerCase()))
       .sort((a, b) => b.value.length - a.value.length);
     const [first] = present.filter((it) => new RegExp(patternOf(it), it.isSecret ? 'iu' : 'u').test(text));
-    if (!first) return this.secrets.mask(text) === text ? escaped(text) : undefined;
+    if (!first) return this.isTelling(text) ? undefined : escaped(text);
     const parts = text.split(new RegExp(patternOf(first), first.isSecret ? 'iu' : 'u'));
     const rewritten = parts.map((part) => this.rewrite(part, (it) => it !== first && only(it)));
     // A dollar sign would make an escape of the variable that follows it.
     const isSound = rewritten.every((part) => part !== undefined) && !parts.slice(0, -1).some((it) => it.endsWith('$'));
     if (isSound) return rewritten.join(`\${${first.name}}`);
     return first.isSecret ? undefined : this.rewrite(text, (it) => it !== first && only(it));
+  }
+
+  /** A reference's name holds no variable, and has one spelling in a script, though a session takes it in any case. */
+  referenceName(given: string): string {
+    const isSafe = this.rewrite(given, ({ isSecret }) => isSecret) === given;
+    const name = this.references.get(given.toLowerCase()) ?? (isSafe ? given : `unnamed-${this.references.size + 1}`);
+    this.references.set(given.toLowerCase(), name);
+    return name;
+  }
+
+  private isTelling(text: string): boolean {
+    const decodings = decodingsOf(text);
+    const isEncoded = (it: Variable): boolean =>
+      it.isSecret && decodings.some((decoded) => new RegExp(patternOf(it), 'iu').test(decoded));
+    return [text, ...decodings].some((it) => this.secrets.mask(it) !== it) || this.variables.some(isEncoded);
   }
 }
 
@@ -78,6 +102,11 @@ function withoutDefaults({ tool, args }: Entry): Entry['args'] {
 
 function mapTexts(value: unknown, change: (text: string, key: string) => unknown, key = ''): unknown {
   if (typeof value === 'string') return OWN_WORDS.includes(key) ? value : change(value, key);
+  if (typeof value === 'number' && key === 'value') {
+    // A PIN may be given as a number.
+    const changed = change(String(value), key);
+    return changed === String(value) ? value : changed;
+  }
   if (typeof value !== 'object' || value === null) return value;
   if (Array.isArray(value)) return value.map((item) => mapTexts(item, change));
   return Object.fromEntries(Object.entries(value).map(([name, inner]) => [name, mapTexts(inner, change, name)]));
@@ -91,10 +120,12 @@ function variableOf({ args, secure, variable }: Entry, wording: Wording): Variab
 
 function stepOf(entry: Entry, own: Variable | undefined, wording: Wording, earlier: Set<string>): object {
   // An id is the app's own word, and one such as "password" may be what was typed by chance.
-  const rewrite = (text: string, key: string): string | undefined =>
-    wording.rewrite(text, ({ name, value, isSecret }) =>
+  const rewrite = (text: string, key: string): string | undefined => {
+    if (key === 'matches' || (key === 'name' && entry.tool === 'compare_screen')) return wording.referenceName(text);
+    return wording.rewrite(text, ({ name, value, isSecret }) =>
       key === 'id' ? isSecret && value.toLowerCase() !== text.toLowerCase() : isSecret || earlier.has(name),
     );
+  };
   const needed = (text: string, key: string): string =>
     rewrite(text, key) ?? `\${${wording.declare('secret', text, true).name}}`;
   let isTelling = false;
