@@ -66,6 +66,32 @@ test('a run is refused before any lease if no phone can take its build', async (
   expect(host.orders).toEqual([]);
 });
 
+test('a build that no script opens is refused, and so is a rerun without the build', async () => {
+  const host = await rack('debug', 1);
+  const build = await signedFor('a0');
+  const OTHER = 'com.example.other';
+  const ask = async (scripts, more) =>
+    (await server.request('POST', 'runs/preview', { body: host.request(build, { scripts, ...more }) })).body.error
+      ?.message;
+  const [bare] = scripts(1);
+  const other = { ...bare, app: OTHER };
+  const flow = (appId) => ({ name: 'flow', dialect: 'maestro', steps: [{ tool: 'launchApp', args: { appId } }] });
+  const refused = expect.stringContaining(`of ${APP}, which no script opens. They open ${OTHER}.`);
+  expect(await ask([other, { ...bare, app: { android: APP } }])).toEqual(refused);
+  expect(await ask([flow('${ID}')], { variables: { ID: OTHER } })).toEqual(refused);
+  expect(await ask([flow('${ID}')], { variables: { ID: APP } })).toBeUndefined();
+  expect(await ask([flow('${output.id}')])).toBeUndefined();
+  expect(await ask([other, { ...bare, app: 'Notes' }])).toBeUndefined();
+  expect(await ask([{ ...other, steps: [{ tool: 'open_app', args: { app: APP } }] }])).toBeUndefined();
+
+  host.onOrder = (order) => host.finish(order, order.script.app === OTHER ? 'failed' : 'passed');
+  const suite = [other, { ...bare, name: 'own', app: APP }];
+  const device = { id: 'debug-0' };
+  const { id: rerun } = await host.run(build, { scripts: suite, device });
+  expect(await ask(suite, { device, rerun })).toBeUndefined();
+  expect(await ask(suite, { device, rerun, builds: [] })).toMatch(/tested the build com.example.notes.*--build/);
+});
+
 describe('a build that a phone refuses', () => {
   const forAll = () => store(BUILDS.ios(APP, 'Notes', { profile: { ProvisionsAllDevices: true } }));
 

@@ -24,7 +24,7 @@ interface Placed {
   file?: string;
 }
 
-function everyStep(script: Script): Placed[] {
+export function everyStep(script: Script): Placed[] {
   const flat = (steps: Step[] = []): Step[] => steps.flatMap((step) => [step, ...flat(step.steps)]);
   const parts: [string | undefined, Part][] = [[undefined, script], ...Object.entries(script.parts ?? {})];
   return parts.flatMap(([file, { dialect, steps, cleanup }]) =>

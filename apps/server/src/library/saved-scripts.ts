@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { appSchema, LIMITS, type SavedScript, type SavedScriptFile, type Script, type Step } from '#contract';
-import { readScript } from '#script';
+import { appSchema, LIMITS, type SavedScript, type SavedScriptFile, type Script } from '#contract';
+import { holdsSecureText, readScript } from '#script';
 import type { Principal } from '../auth/principal.js';
 import { Subjects } from '../auth/subjects.js';
 import type { ScriptVersion } from '../generated/client.js';
@@ -18,11 +18,6 @@ export function scriptIn(name: string, source: string): Script {
   if (script) return { ...script, file: name };
   const lines = problems.slice(0, PROBLEMS_SHOWN).map(({ line, message }) => `${name}:${line}: ${message}`);
   throw badRequest(lines.join('\n'));
-}
-
-function holdsSecureText({ secure, args, steps = [] }: Step): boolean {
-  const isWrittenOut = secure && typeof args.text === 'string' && !args.text.includes('${');
-  return isWrittenOut || steps.some(holdsSecureText);
 }
 
 function tooMany(what: string): ApiError {
@@ -63,9 +58,12 @@ export class SavedScripts {
   /** Saving the newest version again adds none, so a save whose answer was lost can be repeated. */
   async save(projectId: string, savedBy: string, name: string, source: string): Promise<SavedScript> {
     if (source.includes('\0')) throw badRequest('A script is text, and holds no NUL.');
-    const { app, steps, cleanup = [] } = scriptIn(name, source);
-    if ([...steps, ...cleanup].some(holdsSecureText)) {
-      throw badRequest('The whole project reads a saved script. Put a variable in place of each secure text.');
+    const script = scriptIn(name, source);
+    const { app, steps } = script;
+    if (holdsSecureText(script)) {
+      throw badRequest(
+        'The whole project reads a saved script. Put a variable with no default in place of each secure text.',
+      );
     }
     const key = { projectId, name };
     const newest = await this.database.scriptVersion.findFirst({ where: key, orderBy: { version: 'desc' } });

@@ -1,5 +1,6 @@
 export { interpret, type Interpretation, type Playable } from './interpret.js';
 export type { Performed, Player } from './player.js';
-export { secretsOf } from './secure-texts.js';
+export { holdsSecureText, secretsOf } from './secure-texts.js';
 export { selectorWords, stepTitle } from './step-title.js';
 export { typedCharacters } from './typed.js';
+export { appsOpenedBy } from './opened-apps.js';

@@ -1,5 +1,6 @@
 import { type Part, type PlayOptions, type Script, type Step, ToolError } from '#contract';
-import { fill } from '../templates.js';
+import { everyStep } from '../checking.js';
+import { accountFieldOf, expressionsIn, fill } from '../templates.js';
 import { Variables } from './variables.js';
 
 function secureSteps(steps: Step[]): Step[] {
@@ -21,4 +22,24 @@ export async function secretsOf(script: Part & Pick<Script, 'parts'>, options: P
     }
   }
   return secrets;
+}
+
+/** Whether a secure step's text stands in the script: in the step, or as a default or a `with` of its variables. */
+export function holdsSecureText(script: Script): boolean {
+  const steps = everyStep(script).map(({ step }) => step);
+  const given = [script, ...steps].flatMap(({ variables = {} }) => Object.entries(variables));
+  const unread = new Map(given.map(([name]) => [name, [] as string[]]));
+  for (const [name, value] of given) unread.get(name)?.push(value);
+  const texts = steps.flatMap((step) => (step.secure && !accountFieldOf(step) ? [step.args.text] : []));
+  // The list grows while it is read.
+  for (const text of texts) {
+    if (typeof text !== 'string' || text === '') continue;
+    const names = expressionsIn(text, script.dialect);
+    if (names.length === 0) return true;
+    for (const name of names) {
+      texts.push(...(unread.get(name) ?? []));
+      unread.delete(name);
+    }
+  }
+  return false;
 }

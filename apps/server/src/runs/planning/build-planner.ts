@@ -6,9 +6,11 @@ import {
   describeBuild,
   type Device,
   type InstallTarget,
+  onlyPlatformOf,
   PLATFORM_NAMES,
   type RunBuild,
 } from '#contract';
+import { appsOpenedBy } from '#script';
 import type { Principal } from '../../auth/principal.js';
 import { Builds, buildView } from '../../builds/builds.js';
 import { ApiError, badRequest } from '../../http/api-error.js';
@@ -22,6 +24,21 @@ export function onPlatformsOf(builds: Build[], request: ParsedRunRequest): Parse
     selector.id || selector.platform ? selector : builds.map(({ platform }) => ({ ...selector, platform })),
   );
   return { ...request, devices };
+}
+
+/** Otherwise the run would test whatever copy the phone has of the scripts' app, and might pass. */
+export async function refuseIfUnopened({ app, platform }: RunBuild, request: ParsedRunRequest): Promise<void> {
+  const others = new Set<string>();
+  for (const script of request.scripts.filter((it) => (onlyPlatformOf(it) ?? platform) === platform)) {
+    for (const opened of await appsOpenedBy(script, platform, request)) {
+      if (opened === undefined || opened === app || !APP_ID.test(opened)) return;
+      others.add(opened);
+    }
+  }
+  throw badRequest(
+    `The ${PLATFORM_NAMES[platform]} build is of ${app}, which no script opens. They open ${[...others].slice(0, 5).join(', ')}. ` +
+      "Give that app's build, or name this one in the scripts.",
+  );
 }
 
 /** Only its host knows which app a name stands for, and it checks again before it installs. */

@@ -1,14 +1,15 @@
 import { randomInt } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import type { Device, DeviceSelector, Script, Variant } from '#contract';
+import { describeBuild, type Device, type DeviceSelector, type Script, type Variant } from '#contract';
 import { checkScript, estimateMs } from '#script';
 import type { Principal } from '../../auth/principal.js';
+import type { Run as RunRow } from '../../generated/client.js';
 import { ApiError, badRequest } from '../../http/api-error.js';
 import { Database, storable } from '../../infrastructure/database/database.js';
 import { Scheduler } from '../../sessions/scheduling/scheduler.js';
 import { RunHistory } from '../run-history.js';
 import { RunStore } from '../run-store.js';
-import { BuildPlanner, onPlatformsOf } from './build-planner.js';
+import { BuildPlanner, onPlatformsOf, refuseIfUnopened } from './build-planner.js';
 import { type Cell, layOut, variantsOf } from './matrix.js';
 import { claimFor, holdsSecret, isUntidy, type ParsedRunRequest, planOf, type RunPlan } from './plan.js';
 
@@ -63,7 +64,8 @@ export class Planner {
       confirmationsGranted: caller.rights.includes('unattended'),
     };
 
-    const cells = request.rerun ? await this.notPassedIn(caller, request.rerun, all, plan) : all;
+    const earlier = request.rerun ? await this.store.find(caller, request.rerun) : undefined;
+    const cells = earlier ? await this.notPassedIn(earlier, all, plan) : all;
     const used = new Set(cells.flatMap(({ pool, skipped }) => (skipped ? [] : pool)));
     if (used.size === 0) {
       const why = cells[0]?.skipped ?? `These scripts all passed in ${request.rerun}.`;
@@ -78,12 +80,25 @@ export class Planner {
     if (builds.length > 0 && placed.builds.length === 0 && !request.rerun) {
       throw badRequest('None of the phones that this run asks for has the platform of its build. Name that platform.');
     }
+    for (const build of placed.builds) await refuseIfUnopened(build, request);
+    const unbuilt = fit.flatMap((candidates, index) => (placed.pools[index]?.build ? [] : candidates));
+    const forgotten =
+      earlier && planOf(earlier).builds.find((it) => unbuilt.some(({ platform }) => platform === it.platform));
+    if (forgotten) {
+      throw badRequest(
+        `The run ${request.rerun} tested the build ${describeBuild(forgotten)}. Give it, or a newer one, with --build.`,
+      );
+    }
     return { plan: { ...plan, ...placed }, devices: fit, cells: await this.longestFirst(caller, scripts, cells, plan) };
   }
 
   /** A script of a sequence may need those before it, so a sequence is run again whole. */
-  private async notPassedIn(caller: Principal, id: string, cells: Cell[], plan: RunPlan): Promise<Cell[]> {
-    const run = await this.store.find(caller, id);
+  private async notPassedIn(
+    run: Pick<RunRow, 'id' | 'verdict' | 'plan'>,
+    cells: Cell[],
+    plan: RunPlan,
+  ): Promise<Cell[]> {
+    const { id } = run;
     if (!run.verdict) throw new ApiError(409, 'busy', `The run ${id} has not ended. Wait for it, or cancel it.`);
     const attempts = await this.database.attempt.findMany({
       where: { runId: id, retried: false },
@@ -98,7 +113,9 @@ export class Planner {
     const stateOf = (cell: Cell): boolean | undefined =>
       hasPassed.get(cellName(cell.script, plan.variants[cell.variant]));
     if (cells.every((cell) => stateOf(cell) === undefined)) {
-      throw badRequest(`The run ${id} had none of these scripts on these devices. Give the same files and matrix.`);
+      throw badRequest(
+        `The run ${id} had none of these scripts on these devices. Give the same files, builds and matrix.`,
+      );
     }
     const due = new Set(cells.filter((cell) => !cell.skipped && stateOf(cell) === false));
     const isInOrder = (cell: Cell): boolean => plan.pools[cell.pool]?.inOrder ?? false;
