@@ -92,7 +92,9 @@ export class Progress {
   /** As compilers write them, so that editors and CI can link to the line. */
   private describeSetback(result: Result): string | undefined {
     const setback = setbackOf(result);
-    if (!setback || setback.state === 'skipped' || (setback.state === 'cancelled' && !setback.device)) return undefined;
+    // One that was played, and skipped all its steps, is worth a line.
+    const wasLeftOut = setback?.state === 'skipped' && setback.durationMs === undefined;
+    if (!setback || wasLeftOut || (setback.state === 'cancelled' && !setback.device)) return undefined;
     const { script, state, failedStep: step, reason, variant } = setback;
     const { variants } = this.run;
     const place = [step?.file ?? script.file ?? script.name, step?.line].filter(Boolean).join(':');

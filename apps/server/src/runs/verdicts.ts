@@ -36,15 +36,20 @@ export async function beginChange(tx: Transaction, runId: string): Promise<Chang
 }
 
 /** Ends a running attempt, and queues the next for its script if one is due. */
-export async function endAttempt(change: Change, id: string, ending: Ending): Promise<void> {
+export async function endAttempt(change: Change, id: string, reported: Ending): Promise<void> {
   const { tx, plan, revision } = change;
+  const isIdle = reported.state === 'passed' && (await skippedEveryStep(tx, id));
+  const ending: Ending = isIdle
+    ? { ...reported, state: 'skipped', reason: 'Every one of its steps was skipped.' }
+    : reported;
   const [attempt] = await tx.attempt.updateManyAndReturn({
     where: { id, state: 'running' },
     data: { ...ending, reason: ending.reason && storable(ending.reason), revision },
   });
   if (!attempt) return;
   const { state, failures, faults } = attempt;
-  if (state === 'passed' && failures > 0) await tx.attempt.updateMany({ where: { id }, data: { state: 'flaky' } });
+  if (reported.state === 'passed' && failures > 0)
+    await tx.attempt.updateMany({ where: { id }, data: { state: 'flaky' } });
   const failedStep = state === 'failed' ? await noteFailedStep(tx, id) : undefined;
 
   // What the policy or a person has refused would only be refused again.
@@ -86,6 +91,14 @@ export async function retry({ tx, revision }: Change, attempts: Attempt[]): Prom
   await tx.attempt.createMany({ data });
 }
 
+/** Step 0 only opens the app. Inside a text, these quotes would be escaped. */
+async function skippedEveryStep(tx: Transaction, attemptId: string): Promise<boolean> {
+  const [steps] = await tx.$queryRaw<{ areSkipped: boolean | null }[]>`
+    SELECT bool_and(result LIKE '%"status":"skipped"%') AS "areSkipped"
+    FROM "Step" WHERE "attemptId" = ${attemptId} AND number > 0`;
+  return steps?.areSkipped === true;
+}
+
 /** The first, since a flow's closing steps are played after a failure, and may fail too. */
 async function noteFailedStep(tx: Transaction, attemptId: string): Promise<AttemptView['failedStep']> {
   const step = await tx.step.findFirst({ where: { attemptId, hasFailed: true }, orderBy: { number: 'asc' } });
@@ -101,7 +114,7 @@ async function skipWhatDependsOn(change: Change, { state, name, pool, variant }:
   if (state === 'failed' && failFast) {
     return endAttempts(change, {}, { state: 'skipped', reason: `The run stopped at its first failure, in ${name}.` });
   }
-  const breaksSequence = state === 'failed' ? !continueOnFailure : state !== 'passed';
+  const breaksSequence = state === 'failed' ? !continueOnFailure : state !== 'passed' && state !== 'skipped';
   if (pools[pool]?.inOrder && breaksSequence) {
     const reason = `It comes after ${name}, which did not pass.`;
     await endAttempts(change, { pool, variant }, { state: 'skipped', reason });
