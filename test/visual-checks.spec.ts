@@ -1,6 +1,7 @@
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
+import { BUILDS } from './support/builds.js';
 import { Farm, SAMPLE_APP } from './support/farm.js';
 import { until } from './support/shell.js';
 
@@ -78,6 +79,8 @@ test('scripts at one path in two repositories each keep their own pictures', asy
   expect(await replay(...files, '--update-references')).toMatchObject({ code: 0 });
   const [one, two] = ['one', 'two'].map((name) => readFileSync(at(`${name}/${PICTURE}`)));
   expect(one.equals(two)).toBe(false);
+  // Only the iPhone was updated, and the new folder must not hide the farm's other variant.
+  expect(existsSync(at('one/look.references/virtual-android/Start.png'))).toBe(true);
 });
 
 test("Tapwright's 600 px reference works unchanged, and another script's of that name is not found", async () => {
@@ -111,6 +114,34 @@ test('lint names what is wrong with references, and no picture is written throug
     expect.stringContaining('is a link'),
     [],
   ]);
+});
+
+test("a dry run finds the references of a build's app", async () => {
+  writeFileSync(at('notes.apk'), await BUILDS.android('com.example.notes', 'Notes'));
+  const command = ['replay', farm.shell.write('built.json', { steps: WELCOME }), '--build', 'notes.apk'];
+  expect(await farm.run(...command, '--update-references')).toMatchObject({ code: 0 });
+  rmSync(at('built.references'), { recursive: true });
+  expect(await farm.run(...command, '--dry-run')).toMatchObject({ code: 0, stderr: '' });
+});
+
+test('a picture that the farm lacks, or a run that performs no step, is no verdict on the app', async () => {
+  const references = { script: 'lost', checkout: { start: '0'.repeat(64) } };
+  const steps = [{ tool: 'compare_screen', args: { name: 'start' } }];
+  const scripts = [{ name: 'lost', app: SAMPLE_APP, steps, references }];
+  const { id } = await farm.client.runs.start({ scripts, device: { platform: 'ios' } });
+  expect(await farm.run('runs', 'follow', id)).toMatchObject({
+    code: 2,
+    stdout: expect.stringContaining('reference picture'),
+  });
+
+  const idle = farm.shell.write('idle.json', {
+    app: SAMPLE_APP,
+    steps: [{ tool: 'back', if: { platform: 'android' } }],
+  });
+  expect(await replay(idle)).toMatchObject({
+    code: 2,
+    stdout: expect.stringContaining('Every one of its steps was skipped'),
+  });
 });
 
 test('in a session the first call saves, later ones compare, and a secret is in no picture', async () => {

@@ -1,3 +1,4 @@
+import sharp from 'sharp';
 import { runNewsSchema, runPreviewSchema, runSchema } from '#contract';
 import { until } from '../../../test/support/shell.js';
 import { phone, ScriptedHost } from './support/scripted-host.js';
@@ -281,4 +282,54 @@ test('a long script comes in pages, with no step lost or told twice', async () =
   expect([first.hasMore, second.hasMore]).toEqual([true, false]);
   expect([...first.steps, ...second.steps].map(({ number }) => number)).toEqual(numbers);
   expect((await artifact(run, 'report.json')).body.attempts[0].steps.map(({ number }) => number)).toEqual(numbers);
+});
+
+test('a script that skipped every step is skipped, and a run of no others does not pass', async () => {
+  const host = await rack('idle', 1);
+  host.onOrder = async (order) => {
+    await host.step(order, { number: 0 });
+    await host.step(order, { status: order.script.name === 's0' ? 'skipped' : 'passed' });
+    await host.finish(order);
+  };
+  const run = (count) => host.run(scripts('s0', 's1').slice(0, count), { inOrder: count });
+  expect(await run(1)).toMatchObject({ verdict: 'infra', attempts: [{ state: 'skipped' }] });
+  expect(await run(2)).toMatchObject({ verdict: 'passed', counts: { skipped: 1, passed: 1 } });
+});
+
+test("a personal phone's picture goes with its last reference", async () => {
+  const host = await rack('mine', 1, () => ({ enrolment: { mode: 'personal', apps: ['com.example'] } }));
+  await server.call(await server.lease('mine-0'), 'look');
+  const { leaseId } = host.commands[0];
+  const save = async (name, background) => {
+    const png = await sharp({ create: { width: 300, height: 600, channels: 3, background } })
+      .png()
+      .toBuffer();
+    await host.upload(leaseId, 'shot.png', png);
+    const saving = { script: '', app: '', variant: 'phone', name, picture: 'shot.png' };
+    return server.ok('POST', `host/leases/${leaseId}/references`, saving, { token: host.token });
+  };
+  const isGone = async ({ sha256 }) =>
+    (await server.ok('POST', 'references/lacking', { hashes: [sha256] })).hashes.length > 0;
+  const [replaced, one, twin] = [await save('one', 'red'), await save('one', 'blue'), await save('twin', 'blue')];
+  await server.request('DELETE', `references/${one.id}`);
+  expect([one.isPrivate, await isGone(replaced), await isGone(twin)]).toEqual([true, true, false]);
+  await server.request('DELETE', `references/${twin.id}`);
+  expect(await isGone(twin)).toBe(true);
+});
+
+test("a saved script holds no secure text, not even as a variable's value", async () => {
+  const save = async (text, header, step) => {
+    const source = JSON.stringify({ ...header, steps: [{ tool: 'type_text', text, secure: true, ...step }] });
+    return (await server.request('PUT', 'scripts/guarded', { body: { source } })).body.error?.message;
+  };
+  const refusals = [
+    await save('${pw}', { variables: { pw: 'hunter2' } }),
+    await save('${pw}', {}, { with: { pw: 'hunter2' } }),
+    await save('${pw}', { variables: { given: 'hunter2' } }, { with: { pw: '${given}' } }),
+    await save('hunter$${2}'),
+    await save('hunter${2}', { version: 1 }),
+  ];
+  expect(refusals).toEqual(Array(5).fill(expect.stringContaining('a variable with no default')));
+  expect(await save('${pw}', { variables: { pw: null, user: 'ada' } }, { with: { pw: '${pw}' } })).toBeUndefined();
+  expect(await save('${account.password}')).toBeUndefined();
 });

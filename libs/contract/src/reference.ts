@@ -96,6 +96,8 @@ export const referenceSchema = referenceKeySchema.extend({
   sha256: sha256Schema,
   width: z.int(),
   height: z.int(),
+  /** It was made on a personal phone, and is listed only for whoever held that. */
+  isPrivate: z.boolean(),
   savedBy: z.string(),
   savedAt: z.iso.datetime(),
 });

@@ -3,7 +3,14 @@ import { chmodSync, lstatSync, mkdirSync, readdirSync, rmdirSync, rmSync } from 
 import { dirname, join, resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
 import type { FarmClient } from '#client';
-import { type ComparedPicture, inCheckout, type RunComparison, runComparisonSchema } from '#contract';
+import {
+  appOn,
+  type ComparedPicture,
+  inCheckout,
+  referenceSchema,
+  type RunComparison,
+  runComparisonSchema,
+} from '#contract';
 import { replaceFileSync } from '#lifecycle';
 import { despiteOutage } from '../farm/outage.js';
 import { UserError } from '../terminal/failure.js';
@@ -95,7 +102,7 @@ export class RunPictures {
 
   /**
    * Writes what the run saved and what was accepted in it, and answers the files. A script that gets its first folder
-   * so also gets the farm's pictures that it was compared with, since that folder will be all that counts.
+   * so also gets the farm's other pictures for it, since that folder will be all that counts.
    */
   async writeReferences(): Promise<string[]> {
     const isNews = ({ comparison }: RunComparison): boolean => comparison.outcome === 'saved' || !!comparison.accepted;
@@ -111,10 +118,40 @@ export class RunPictures {
       const file = existing?.file ?? join(folder, variant, `${name}.png`);
       if (isNews(check) || !due.has(file)) due.set(file, { folder, check });
     }
+    const written = new Set(due.keys());
+    for (const owner of [...changed].filter(({ script }) => !script.references.checkout)) {
+      for (const [file, id] of await this.keptFor(owner)) {
+        if (written.has(file)) continue;
+        writePicture(
+          folderBeside(owner.file, 'references'),
+          file,
+          await patiently(() => this.farm.references.picture(id)),
+        );
+        written.add(file);
+      }
+    }
     for (const [file, { folder, check }] of due) {
       writePicture(folder, file, await this.fetch(check, check.comparison.accepted ? 'actual' : 'reference'));
     }
-    return [...due.keys()].sort();
+    return [...written].sort();
+  }
+
+  /** The ids of the farm's references for a script, by the file for each. A personal phone's are not put in a checkout unasked. */
+  private async keptFor({ file, script, checks }: Comparing): Promise<Map<string, string>> {
+    const listed = await allPages((skip) =>
+      patiently(() => this.farm.references.list({ script: script.references.script, skip })),
+    );
+    const spellings = new Map(checks.map(({ name }) => [name.toLowerCase(), name]));
+    const apps = [appOn(script, 'ios'), appOn(script, 'android')];
+    const kept = new Map<string, string>();
+    for (const reference of listed.toSorted((a, b) => a.savedAt.localeCompare(b.savedAt))) {
+      // Its variant becomes a path.
+      const { id, app, variant, name, isPrivate } = referenceSchema.parse(reference);
+      const spelling = spellings.get(name.toLowerCase());
+      if (!spelling || isPrivate || (script.app && !apps.includes(app))) continue;
+      kept.set(join(folderBeside(file, 'references'), variant, `${spelling}.png`), id);
+    }
+    return kept;
   }
 
   private fetch({ attemptId, step }: RunComparison, which: ComparedPicture): Promise<Uint8Array> {

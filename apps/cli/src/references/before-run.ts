@@ -21,7 +21,11 @@ export async function sendReferences(farm: FarmClient, scripts: Comparing[]): Pr
 /** Without a `variant`, for a phone whose model only a lease will tell, a picture of any will do. */
 type Holdings = (name: string, device: Device, variant?: string) => boolean;
 
-async function holdingsOf(farm: FarmClient, { script, pictures }: Comparing): Promise<Holdings> {
+async function holdingsOf(
+  farm: FarmClient,
+  { script, pictures }: Comparing,
+  { builds }: RunPreview,
+): Promise<Holdings> {
   const { checkout, script: key } = script.references;
   if (checkout) {
     return (name, _device, variant) =>
@@ -32,7 +36,7 @@ async function holdingsOf(farm: FarmClient, { script, pictures }: Comparing): Pr
     kept.some(
       (it) =>
         it.name.toLowerCase() === name &&
-        it.app === (appOn(script, platform) ?? '') &&
+        it.app === (appOn(script, platform) ?? builds.find((build) => build.platform === platform)?.app ?? '') &&
         it.variant === (variant ?? it.variant),
     );
 }
@@ -44,7 +48,7 @@ export async function missingReferences(farm: FarmClient, scripts: Comparing[], 
   const lines = new Set<string>();
   for (const comparing of scripts) {
     const { file, checks } = comparing;
-    const has = await holdingsOf(farm, comparing);
+    const has = await holdingsOf(farm, comparing, plan);
     for (const attempt of plan.attempts.filter(({ script, skipped }) => script.file === file && !skipped)) {
       for (const device of devices.filter(({ id }) => plan.pools[attempt.pool]?.devices.includes(id))) {
         const variant = device.model && variantOf(device.model, plan.variants[attempt.variant] ?? {});

@@ -1,14 +1,19 @@
-import { apiErrorSchema, foundReferenceSchema, referenceSchema, ToolError } from '#contract';
+import { apiErrorSchema, type ErrorCode, foundReferenceSchema, referenceSchema, ToolError } from '#contract';
 import type { Workspace } from '#engine';
 import type { Credential } from '../link/credential.js';
 import { postForLease } from './lease-request.js';
 
-/** These are about the reference itself, and would be the same on any other phone. */
-const REFUSALS = ['bad_params', 'not_found', 'too_many'];
+/** A picture that the farm has lost, or has no room for, says nothing about the app, so neither fails a script. */
+const REFUSALS = new Map<string, ErrorCode>([
+  ['bad_params', 'bad_params'],
+  ['not_found', 'internal'],
+  ['too_many', 'unsupported'],
+]);
 
 function failureIn(answer: unknown): ToolError {
   const refusal = apiErrorSchema.safeParse(answer).data?.error;
-  if (refusal && REFUSALS.includes(refusal.code)) return new ToolError('bad_params', refusal.message);
+  const code = refusal && REFUSALS.get(refusal.code);
+  if (code) return new ToolError(code, refusal.message);
   return new ToolError('reconnecting', "The farm's references could not be reached. Try again.");
 }
 

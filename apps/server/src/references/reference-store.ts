@@ -91,11 +91,13 @@ export class ReferenceStore {
     const { script, app, variant, name } = named;
     const picture = { name, sha256: sha256Of(png), ...checkedSizeOf(png), savedBy, savedAt: new Date() };
     await this.objects.put(referenceObject(projectId, picture.sha256), png);
+    const replaced = privateTo ? await this.database.reference.findFirst({ where: { projectId, key } }) : null;
     const row = await this.database.reference.upsert({
       where: { projectId_key: { projectId, key } },
       create: { id: newId('reference'), projectId, key, privateTo, script, app, variant, ...picture },
       update: picture,
     });
+    if (replaced) await this.dropPrivatePicture(replaced);
     return viewOf(row, await this.subjects.namesOf([savedBy]));
   }
 
@@ -116,15 +118,23 @@ export class ReferenceStore {
     return row;
   }
 
-  /** Only the name goes. A run, or a checkout that is about to be run, may still need the picture. */
   async remove(caller: Principal, id: string): Promise<void> {
-    const { count } = await this.database.reference.deleteMany({ where: { id, ...visibleTo(caller) } });
-    if (count === 0) throw notFound('reference', id);
+    const row = await this.get(caller, id);
+    // The picture goes first, so that a removal that failed can be repeated.
+    await this.dropPrivatePicture(row, id);
+    await this.database.reference.deleteMany({ where: { id } });
+  }
+
+  /** A shared picture stays, since a run, or a checkout that is about to be run, may still need it. */
+  private async dropPrivatePicture({ projectId, privateTo, sha256 }: ReferenceRow, leaving?: string): Promise<void> {
+    if (!privateTo) return;
+    const names = await this.database.reference.count({ where: { projectId, sha256, id: { not: leaving } } });
+    if (names === 0) await this.objects.remove(referenceObject(projectId, sha256));
   }
 }
 
 function viewOf(row: ReferenceRow, names: Map<string, string>): Reference {
   const { id, script, app, variant, name, sha256, width, height, savedBy, savedAt } = row;
   const saved = { savedBy: names.get(savedBy) ?? savedBy, savedAt: savedAt.toISOString() };
-  return { id, script, app, variant, name, sha256, width, height, ...saved };
+  return { id, script, app, variant, name, sha256, width, height, isPrivate: row.privateTo !== null, ...saved };
 }
