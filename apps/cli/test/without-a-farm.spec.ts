@@ -40,7 +40,14 @@ test('host refuses one WebDriverAgent given twice, however it is spelled', async
 });
 
 test('replay sends its wait, rides out a 503, and gives the verdict while the reports cannot be stored', async () => {
-  const run = (state) => ({ id: 'r', state: 'running', variants: [{}], attempts: [{ script: {}, state }], steps: [] });
+  const run = (state) => ({
+    id: 'r',
+    state: 'running',
+    variants: [{}],
+    attempts: [{ script: {}, state }],
+    steps: [],
+    builds: [],
+  });
   const away = [503, { error: { code: 'unavailable', message: 'Away.' } }];
   const answers = [away, [201, run('running')], away, [200, { ...run('passed'), verdict: 'passed' }]];
   const bodies = [];

@@ -86,6 +86,7 @@ async function replay(rig, services = {}) {
       expect(device.facts).toEqual({
         serial: UDID,
         hardwareId: `ios ${UDID}`,
+        installTarget: { udid: UDID },
         name: 'iPhone',
         platform: 'ios',
         kind: 'physical',

@@ -95,6 +95,7 @@ const CALLS = {
   clipboard: [{}, { text: 'x' }],
   raw: [{ path: '/source' }],
   media: [{ remove: true, screenshot: true }],
+  compare_screen: [{ name: 'theirs' }, { name: 'theirs', update: true }],
 };
 
 it('every tool that the host runs is tried against another app', () => {
@@ -112,6 +113,7 @@ describe.each(['usbmuxd', 'Android, resident server'])('a session for one app ov
       findUpload: async () => ({}),
       withFile: (_upload, _signal, use) => use('build'),
       appInBuild: async () => ({ id: OTHER }),
+      references: { find: async () => ({ variant: 'phone' }), save: async () => {} },
     });
   });
   afterAll(() => rig.close());
