@@ -42,7 +42,7 @@ interface Request {
 }
 
 /** The browser's types allow no chunks as a body, and a page passes none. */
-const builtInFetch: Fetch = (url, init) => fetch(url, init as object);
+const builtInFetch: Fetch = (url, init: object) => fetch(url, init);
 
 function parseJson(bytes: Uint8Array): unknown {
   try {
