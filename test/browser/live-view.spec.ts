@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { touchBetween, wheelOver } from '../../apps/dashboard/src/live/gestures.js';
 import { Browser, describeInBrowser, seriousIssues } from '../support/browser.js';
 import { BUILDS } from '../support/builds.js';
-import { EXAMPLE, Farm, SAMPLE_APP } from '../support/farm.js';
+import { DEMO_IDS, EXAMPLE, Farm, SAMPLE_APP } from '../support/farm.js';
 import { until } from '../support/shell.js';
 
 const MARKUP = '<b>Notes</b>';
@@ -165,8 +165,26 @@ describeInBrowser('the live view', () => {
 
     await button('End session').press('Enter');
     await page.locator('[role=dialog]:focus-within').waitFor();
-    await button('End it').press('Enter');
+    await button('End the session').press('Enter');
     await page.getByText('This session is over').waitFor();
+  });
+
+  test('a session with two phones shows both, and says when their pictures are out of date', async () => {
+    await farm.reset();
+    const { id, devices } = await farm.client.openSession({ devices: DEMO_IDS.map((id) => ({ id })), wait: 60 });
+    const other = await page.context().newPage();
+    let isStalled = false;
+    await other.routeWebSocket(/socket\.io/, (socket) => {
+      // Engine.IO's ping is a lone "2". It still arrives, so the socket stays open.
+      socket.connectToServer().onMessage((message) => (!isStalled || message === '2') && socket.send(message));
+    });
+    await other.goto(`/sessions/${id}`);
+    const screens = devices.map(({ name }) => other.getByRole('img', { name: `The screen of ${name}`, exact: true }));
+    expect(screens).toHaveLength(2);
+    for (const screen of screens) await screen.and(other.locator('[data-state=shown][data-touchable]')).waitFor();
+    isStalled = true;
+    for (const screen of screens) await screen.and(other.locator('[data-state=late]:not([data-touchable])')).waitFor();
+    await other.close();
   });
 
   test('a session for named apps shows no other', async () => {

@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { Browser, describeInBrowser, seriousIssues } from '../support/browser.js';
 import { Farm, SAMPLE_APP } from '../support/farm.js';
+import { until } from '../support/shell.js';
 
 describeInBrowser('the runs pages', () => {
   const farm = new Farm();
@@ -9,8 +10,8 @@ describeInBrowser('the runs pages', () => {
   beforeAll(() => Promise.all([farm.start(), browser.start()]));
   afterAll(() => Promise.all([farm.close(), browser.close()]));
 
-  const replay = (name, steps, ...args) =>
-    farm.run('replay', farm.shell.write('script.json', { name, app: SAMPLE_APP, steps }), '--platform', 'ios', ...args);
+  const write = (name, steps) => farm.shell.write('script.json', { name, app: SAMPLE_APP, steps });
+  const replay = (name, steps, ...args) => farm.run('replay', write(name, steps), '--platform', 'ios', ...args);
 
   test('a failed run arrives by itself, opens at its failure, and is read by keyboard', async () => {
     const page = await browser.signedIn(farm.client);
@@ -36,6 +37,31 @@ describeInBrowser('the runs pages', () => {
     }
     await page.getByRole('listbox', { name: 'Steps' }).press('ArrowUp');
     await page.getByRole('heading', { name: /^Step 1 .*tap #browse/ }).waitFor();
+  });
+
+  test("markup in a failed step's log stays text", async () => {
+    // The app logs each link that it opens.
+    const url = 'trailhead://trails?from=<b>bold</b>';
+    const steps = [
+      { tool: 'open_url', url },
+      { tool: 'wait_for', text: 'Nowhere', timeout: 0 },
+    ];
+    const page = await browser.signedIn(farm.client);
+    const log = page.getByRole('region', { name: "The app's last log lines" });
+    // A log that comes late, as on a busy machine, is left out.
+    await until(async () => {
+      expect(await farm.run('replay', write('Logs', steps), '--platform', 'android')).toMatchObject({ code: 1 });
+      const [{ id }] = await farm.client.runs.list();
+      await page.goto(`/runs/${id}`);
+      await page.getByRole('heading', { name: /^Step 2 / }).waitFor();
+      return log.isVisible();
+    });
+    expect(await log.textContent()).toContain(url);
+    expect(await log.locator('b').count()).toBe(0);
+    await page
+      .getByRole('region', { name: 'Scripts by devices' })
+      .getByRole('link', { name: /^Logs, / })
+      .waitFor();
   });
 
   test('a changed screen is compared with its reference and accepted, and then passes', async () => {

@@ -1,6 +1,6 @@
-import { notifications } from '@mantine/notifications';
 import { MutationCache, QueryCache, QueryClient } from '@tanstack/react-query';
 import { FarmError } from '#client';
+import { LINGERING, notify } from '../parts/notify.js';
 
 export const ME = 'me';
 
@@ -9,7 +9,7 @@ export function isSignedOut(error: unknown): boolean {
 }
 
 export function tellFailure({ message }: Error): void {
-  notifications.show({ message, color: 'red', autoClose: 10_000, closeButtonProps: { 'aria-label': 'Dismiss' } });
+  notify(message, { color: 'red', ...LINGERING });
 }
 
 /**

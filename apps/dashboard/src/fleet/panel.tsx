@@ -1,4 +1,4 @@
-import { Drawer, Stack, Title } from '@mantine/core';
+import { Drawer, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import classes from './fleet.module.css';
 
@@ -15,16 +15,5 @@ export function Panel(props: { title?: string; onClose: () => void; children: Re
     >
       <Stack gap="xl">{props.children}</Stack>
     </Drawer>
-  );
-}
-
-export function Section({ title, children }: { title: string; children: ReactNode }): ReactNode {
-  return (
-    <Stack component="section" aria-label={title} gap="xs">
-      <Title order={2} size="h3">
-        {title}
-      </Title>
-      {children}
-    </Stack>
   );
 }

@@ -26,7 +26,10 @@ function shares({ x, y }: Point): { x: string; y: string } {
   return { x: `${(100 * x).toFixed(1)}%`, y: `${(100 * y).toFixed(1)}%` };
 }
 
-/** Each has `force`, since the person aimed at the live picture and not at an earlier answer. */
+/**
+ * Each has `force`, since the person aimed at the live picture and not at an earlier answer. The host still refuses
+ * one that someone else's step has overtaken.
+ */
 export function touchBetween(down: Spot, up: Spot): Input {
   const seconds = Number(clamp((up.ms - down.ms) / 1000, 0.05, LONGEST_SECONDS).toFixed(2));
   const [target, end] = [shares(down), shares(up)];

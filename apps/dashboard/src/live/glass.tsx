@@ -1,5 +1,5 @@
 import { Loader, Text } from '@mantine/core';
-import { EyeOff, Unplug } from 'lucide-react';
+import { EyeOff, Hourglass, Unplug } from 'lucide-react';
 import { type PointerEvent, type ReactNode, type RefObject, useEffect, useRef, useState } from 'react';
 import { type Spot, spotOf, touchBetween, wheelOver } from './gestures.js';
 import type { Hand } from './hand.js';
@@ -8,6 +8,10 @@ import type { Picture } from './picture.js';
 
 const COVERS = {
   coming: { icon: <Loader size={18} color="gray" />, words: 'Waiting for the picture' },
+  late: {
+    icon: <Hourglass size={20} />,
+    words: 'This picture is out of date, and takes no clicks until a new one comes.',
+  },
   withheld: {
     icon: <EyeOff size={20} />,
     words: "Hidden: this screen is outside the session's apps, or could show a secret.",

@@ -1,24 +1,36 @@
 import { Button, Group, Stack, Text, UnstyledButton } from '@mantine/core';
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { Pointer, RefreshCw } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { Inspection } from '#contract';
 import { useFarm } from '../farm/signed-in.js';
 import { Copyable } from '../parts/copyable.js';
 import { Loaded } from '../parts/loaded.js';
+import { notify } from '../parts/notify.js';
 import type { Hand } from './hand.js';
 import classes from './live.module.css';
 import { STEPS } from './watching.js';
 
 type Element = Inspection['elements'][number];
 
-/** An element is known by its target, which outlasts a new reading of the screen. */
+/** An element is known by its target. */
 interface Choice {
   chosen?: string;
   onChoose(this: void, target: string): void;
 }
 
 const targetOf = ({ target }: Element): string => JSON.stringify(target);
+
+/** An index or a position may mean another element on any other reading of the screen. */
+const isByPlace = ({ target }: Element): boolean => target.index !== undefined || target.x !== undefined;
+
+/** A choice outlasts a new reading only if its target names the element. An unchanged reading is the same object. */
+export function useChoice(reading?: Inspection): Choice {
+  const [made, setMade] = useState<{ target: string; reading?: Inspection }>();
+  const element = reading?.elements.find((one) => targetOf(one) === made?.target);
+  const holds = element && (!isByPlace(element) || made?.reading === reading);
+  return { chosen: holds ? made?.target : undefined, onChoose: (target) => setMade({ target, reading }) };
+}
 
 export function useInspection(session: string, device: string, enabled: boolean): UseQueryResult<Inspection> {
   const { client } = useFarm();
@@ -83,6 +95,15 @@ export function Inspector({
 }: Choice & { query: UseQueryResult<Inspection>; hand?: Hand }): ReactNode {
   // The elements of an earlier screen would pass for this one's.
   const current = { error: query.error, refetch: query.refetch, data: query.error ? undefined : query.data };
+  async function tap(element: Element): Promise<void> {
+    if (isByPlace(element)) {
+      const { data, error } = await query.refetch();
+      if (error) return;
+      if (data !== query.data)
+        return notify('The screen has changed, so nothing was tapped. Choose the element again.');
+    }
+    hand?.do('tap', { target: element.target });
+  }
   return (
     <Loaded query={current}>
       {({ app, elements }) => {
@@ -114,7 +135,7 @@ export function Inspector({
                   size="xs"
                   variant="default"
                   leftSection={<Pointer size={13} />}
-                  onClick={() => hand.do('tap', { target: element.target })}
+                  onClick={() => void tap(element)}
                 >
                   Tap it
                 </Button>

@@ -1,7 +1,7 @@
-import { notifications } from '@mantine/notifications';
 import { useMutation, type UseMutationResult } from '@tanstack/react-query';
 import type { ToolResult, UploadOffer } from '#contract';
 import { useFarm } from '../farm/signed-in.js';
+import { notify } from '../parts/notify.js';
 import { succeeded } from './tool-problems.js';
 
 /** The upload is the session's own, and so is removed when that ends. */
@@ -16,6 +16,6 @@ export function useInstalling(session: string, device: string): UseMutationResul
       await client.uploadOffered(offer, { bytes: build.size, chunks: build as unknown as AsyncIterable<Uint8Array> });
       return install({ upload: offer.name, look: false });
     },
-    onSuccess: ({ text }) => notifications.show({ message: text, closeButtonProps: { 'aria-label': 'Dismiss' } }),
+    onSuccess: ({ text }) => notify(text),
   });
 }

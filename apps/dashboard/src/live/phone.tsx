@@ -46,13 +46,15 @@ export function Phone({ session, device, painters, caption, hand, children }: Ph
   function onDragOver(event: DragEvent): void {
     if (!hand || !event.dataTransfer.types.includes('Files')) return;
     event.preventDefault();
-    setDraggedOver(true);
+    // Left to the browser, the drop would open the file in place of this page.
+    if (isInstalling) event.dataTransfer.dropEffect = 'none';
+    else setDraggedOver(true);
   }
   function onDrop(event: DragEvent): void {
     event.preventDefault();
     setDraggedOver(false);
     const [build] = event.dataTransfer.files;
-    if (build) install(build);
+    if (build && hand && !isInstalling) install(build);
   }
 
   return (

@@ -1,9 +1,9 @@
 import { type RefObject, useEffect, useState } from 'react';
-import type { LiveFrame } from '#contract';
+import { type LiveFrame, WATCH_LAPSE_MS } from '#contract';
 import type { Painters } from './watching.js';
 
 export interface Picture {
-  state: 'coming' | 'shown' | 'withheld' | 'away';
+  state: 'coming' | 'shown' | 'late' | 'withheld' | 'away';
   /** Width over height. */
   ratio: number;
 }
@@ -15,6 +15,7 @@ export function usePicture(device: string, painters: Painters, canvas: RefObject
   const [state, setState] = useState<Picture['state']>('coming');
   const [ratio, setRatio] = useState(USUAL_RATIO);
   useEffect(() => {
+    let expiry: number | undefined;
     async function draw(frame: LiveFrame): Promise<void> {
       if ('missing' in frame) return setState(frame.missing);
       // This also turns the picture as its EXIF orientation says, which is how an iPhone sends a turned screen.
@@ -26,11 +27,17 @@ export function usePicture(device: string, painters: Painters, canvas: RefObject
       image.close();
       setRatio(Number((width / height).toFixed(3)));
       setState('shown');
+      // Even a still screen is sent every second, so silence means that something on the way has stalled.
+      clearTimeout(expiry);
+      expiry = window.setTimeout(() => setState((now) => (now === 'shown' ? 'late' : now)), WATCH_LAPSE_MS);
     }
     let drawn = Promise.resolve();
     // A frame that cannot be decoded is skipped.
     painters.set(device, (frame) => (drawn = drawn.then(() => draw(frame)).catch(() => undefined)));
-    return () => void painters.delete(device);
+    return () => {
+      clearTimeout(expiry);
+      painters.delete(device);
+    };
   }, [device, painters, canvas]);
   return { state, ratio };
 }

@@ -1,11 +1,11 @@
 import { Button, Group, Modal, TextInput } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
-import { notifications } from '@mantine/notifications';
 import { useMutation } from '@tanstack/react-query';
 import { CircleDot, CircleStop } from 'lucide-react';
 import { type ReactNode, type SubmitEvent, useState } from 'react';
 import { LIMITS } from '#contract';
 import { useFarm } from '../farm/signed-in.js';
+import { LINGERING, notify } from '../parts/notify.js';
 import { Control } from './control.js';
 import { succeeded } from './tool-problems.js';
 
@@ -21,7 +21,7 @@ export function Recording({ session, device }: { session: string; device: string
       setRecording(data?.recording === true);
       if (action === 'start') naming.close();
       else if (action === 'status' && !data?.recording) naming.open();
-      else notifications.show({ message: text, autoClose: 10_000, closeButtonProps: { 'aria-label': 'Dismiss' } });
+      else notify(text, LINGERING);
     },
     onError: () => setRecording(false),
   });

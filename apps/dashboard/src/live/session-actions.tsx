@@ -5,6 +5,7 @@ import { type ReactNode, useState } from 'react';
 import type { Session } from '#contract';
 import { useFarm } from '../farm/signed-in.js';
 import { Confirm, type Question } from '../parts/confirm.js';
+import { endingQuestion } from '../parts/ending.js';
 import { McpSetup } from './mcp-setup.js';
 
 const RESUMING = { paused: 'Resume the agent', halted: 'Lift the halt' };
@@ -21,13 +22,7 @@ export function SessionActions({ session }: { session: Session }): ReactNode {
 
   const isOwner = owner.id === me.subject && may('use');
   const isActive = state === 'active';
-  const askToEnd = (): void =>
-    setQuestion({
-      title: 'End this session?',
-      consequence: 'Its phones are cleaned and go back to the farm. An agent that is using them is stopped.',
-      action: 'End it',
-      onConfirm: () => end.mutate(),
-    });
+  const askToEnd = (): void => setQuestion(endingQuestion(session, () => end.mutate()));
   return (
     <>
       {isActive && may('approve') && (

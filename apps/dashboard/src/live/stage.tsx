@@ -5,7 +5,7 @@ import { ApprovalCard, useApprovals } from '../approvals/approval-card.js';
 import { useFarm } from '../farm/signed-in.js';
 import { Activity } from './activity.js';
 import { Hand } from './hand.js';
-import { Inspector, Outlines, useInspection } from './inspector.js';
+import { Inspector, Outlines, useChoice, useInspection } from './inspector.js';
 import classes from './live.module.css';
 import { Phone } from './phone.js';
 import { type Painters, useWatching } from './watching.js';
@@ -42,8 +42,8 @@ export function Stage({ session }: { session: Session }): ReactNode {
   const approvals = useApprovals().data?.items.filter(({ sessionId }) => sessionId === id);
   const [tab, setTab] = useState<string | null>('steps');
   const [inspected, setInspected] = useState(devices[0]?.id ?? '');
-  const [chosen, onChoose] = useState<string>();
   const inspection = useInspection(id, inspected, tab === 'inspector');
+  const { chosen, onChoose } = useChoice(inspection.data);
 
   return (
     <div className={classes.layout}>

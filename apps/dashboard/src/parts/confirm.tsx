@@ -1,31 +1,68 @@
-import { Button, Group, Modal, Text } from '@mantine/core';
-import type { ReactNode } from 'react';
+import { Button, Group, Modal, Stack, Text, TextInput } from '@mantine/core';
+import { type ReactNode, type SubmitEvent, useState } from 'react';
+import { LIMITS } from '#contract';
 
-export interface Question {
-  title: string;
-  consequence: string;
+interface Asking {
+  /** What is lost by it. */
+  consequence?: string;
+  note?: 'required' | 'optional';
   /** The button's words. */
   action: string;
-  onConfirm(this: void): void;
+  onConfirm(this: void, note: string): void;
+}
+
+export type Question = Asking & { title: string };
+
+/** A question by itself, for a panel, which is a dialog already. `children` are further buttons. */
+export function QuestionForm(props: Asking & { children?: ReactNode }): ReactNode {
+  const [note, setNote] = useState('');
+  function onSubmit(event: SubmitEvent): void {
+    event.preventDefault();
+    props.onConfirm(note);
+  }
+  return (
+    <form onSubmit={onSubmit}>
+      <Stack gap="sm" mt="xs">
+        {props.consequence && (
+          <Text role="alert" size="sm">
+            {props.consequence}
+          </Text>
+        )}
+        {props.note && (
+          <TextInput
+            label={props.note === 'required' ? 'Note' : 'Note (optional)'}
+            required={props.note === 'required'}
+            withAsterisk={false}
+            maxLength={LIMITS.nameCharacters}
+            autoFocus
+            value={note}
+            onChange={(event) => setNote(event.target.value)}
+          />
+        )}
+        <Group justify="flex-end" gap="xs">
+          {props.children}
+          <Button type="submit" color={props.consequence && 'red.9'}>
+            {props.action}
+          </Button>
+        </Group>
+      </Stack>
+    </form>
+  );
 }
 
 /** Asks before what cannot be undone. It is open while there is a question. */
 export function Confirm({ question, onClose }: { question?: Question; onClose: () => void }): ReactNode {
-  const confirm = (): void => {
-    question?.onConfirm();
+  const confirm = (note: string): void => {
+    question?.onConfirm(note);
     onClose();
   };
   return (
     <Modal opened={question !== undefined} onClose={onClose} title={question?.title}>
-      <Text size="sm">{question?.consequence}</Text>
-      <Group justify="flex-end" mt="lg" gap="xs">
+      <QuestionForm action="" {...question} onConfirm={confirm}>
         <Button variant="default" data-autofocus onClick={onClose}>
           Cancel
         </Button>
-        <Button color="red.9" onClick={confirm}>
-          {question?.action}
-        </Button>
-      </Group>
+      </QuestionForm>
     </Modal>
   );
 }

@@ -1,4 +1,4 @@
-import { Anchor, Button, NativeSelect, Stack, Text, Title } from '@mantine/core';
+import { Anchor, Button, NativeSelect } from '@mantine/core';
 import { useInfiniteQuery, useQuery } from '@tanstack/react-query';
 import { ListChecks } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -17,6 +17,7 @@ import { Empty } from '../parts/empty.js';
 import { Loaded } from '../parts/loaded.js';
 import { Page } from '../parts/page.js';
 import { Rows } from '../parts/rows.js';
+import { Section } from '../parts/section.js';
 import { Moment } from '../parts/time.js';
 import { runPage } from './addresses.js';
 import { RunStatus } from './run-status.js';
@@ -55,16 +56,25 @@ const FLAKY_COLUMNS = {
 
 function FlakyScripts(): ReactNode {
   const { client } = useFarm();
-  const { data = [] } = useQuery({ queryKey: ['flaky'], queryFn: () => client.runs.flaky(FLAKY_DAYS) });
-  if (data.length === 0) return null;
+  const query = useQuery({ queryKey: ['flaky'], queryFn: () => client.runs.flaky(FLAKY_DAYS) });
+  if (!query.data?.length && !query.error) return null;
+  const known = { ...query, data: query.data?.length ? query.data : undefined };
   return (
-    <Stack component="section" gap={2}>
-      <Title order={2}>Flaky scripts</Title>
-      <Text size="sm" c="dimmed">
-        In the last {FLAKY_DAYS} days, these passed only when they were tried again.
-      </Text>
-      <Rows label="Flaky scripts" items={data} keyOf={({ name, file }) => `${name} ${file}`} columns={FLAKY_COLUMNS} />
-    </Stack>
+    <Section
+      title="Flaky scripts"
+      about={`In the last ${FLAKY_DAYS} days, these passed only when they were tried again.`}
+    >
+      <Loaded query={known}>
+        {(items) => (
+          <Rows
+            label="Flaky scripts"
+            items={items}
+            keyOf={({ name, file }) => `${name} ${file}`}
+            columns={FLAKY_COLUMNS}
+          />
+        )}
+      </Loaded>
+    </Section>
   );
 }
 

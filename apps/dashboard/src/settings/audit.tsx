@@ -8,9 +8,9 @@ import type { AuditEntry } from '#contract';
 import { useFarm } from '../farm/signed-in.js';
 import { Empty } from '../parts/empty.js';
 import { Loaded } from '../parts/loaded.js';
+import { Section } from '../parts/section.js';
 import { Status } from '../parts/status.js';
 import { Rows } from '../parts/rows.js';
-import { Section } from './section.js';
 
 const PAGE = 100;
 const FILTERS = {

@@ -6,11 +6,11 @@ import { type Member, type Role, roleSchema, type User } from '#contract';
 import { useFarm } from '../farm/signed-in.js';
 import { Empty } from '../parts/empty.js';
 import { Loaded } from '../parts/loaded.js';
+import { Section } from '../parts/section.js';
 import { Status } from '../parts/status.js';
 import { Adding, type Entries } from './adding.js';
 import { RowActions } from './row-actions.js';
 import { Rows } from '../parts/rows.js';
-import { Section } from './section.js';
 
 const TONES = { invited: 'warn', active: 'good', disabled: 'idle' } as const;
 

@@ -3,7 +3,7 @@ import { useMutation } from '@tanstack/react-query';
 import type { ReactNode, SubmitEvent } from 'react';
 import type { PasswordChange } from '#contract';
 import { useFarm } from '../farm/signed-in.js';
-import { Section } from './section.js';
+import { Section } from '../parts/section.js';
 
 export function Password(): ReactNode {
   const { client } = useFarm();

@@ -4,7 +4,7 @@ import { type ReactNode, type SubmitEvent, useState } from 'react';
 import type { Policy, WrittenPolicy } from '#contract';
 import { useFarm } from '../farm/signed-in.js';
 import { Loaded } from '../parts/loaded.js';
-import { Section } from './section.js';
+import { Section } from '../parts/section.js';
 
 function policyIn(form: HTMLFormElement): WrittenPolicy {
   const data = new FormData(form);

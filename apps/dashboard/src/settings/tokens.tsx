@@ -4,12 +4,12 @@ import type { ReactNode } from 'react';
 import type { Token, TokenRequest } from '#contract';
 import { useFarm } from '../farm/signed-in.js';
 import { Loaded } from '../parts/loaded.js';
+import { Section } from '../parts/section.js';
 import { Moment } from '../parts/time.js';
 import { Adding, type Entries } from './adding.js';
 import type { Handout } from './handout.js';
 import { RowActions } from './row-actions.js';
 import { Rows } from '../parts/rows.js';
-import { Section } from './section.js';
 
 const DAY_SECONDS = 86_400;
 const LIFETIMES = [

@@ -5,13 +5,13 @@ import type { FarmClient } from '#client';
 import type { Role, User, UserChange, UserWithLink } from '#contract';
 import { useFarm } from '../farm/signed-in.js';
 import { Loaded } from '../parts/loaded.js';
+import { Section } from '../parts/section.js';
 import { Moment } from '../parts/time.js';
 import { Adding, type Entries } from './adding.js';
 import type { Handout } from './handout.js';
 import { PERSON_COLUMNS, RoleField } from './members.js';
 import { type RowAction, RowActions } from './row-actions.js';
 import { Rows } from '../parts/rows.js';
-import { Section } from './section.js';
 
 function linkFor({ user, link }: UserWithLink): Handout {
   const note = `It lets them choose a password. It works once, until ${new Date(link.expiresAt).toLocaleString()}.`;

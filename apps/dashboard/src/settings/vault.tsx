@@ -6,11 +6,11 @@ import type { VaultEntry, VaultItem } from '#contract';
 import { useFarm } from '../farm/signed-in.js';
 import { Empty } from '../parts/empty.js';
 import { Loaded } from '../parts/loaded.js';
+import { Section } from '../parts/section.js';
 import { Moment } from '../parts/time.js';
 import { Adding, type Entries } from './adding.js';
 import { RowActions } from './row-actions.js';
 import { Rows } from '../parts/rows.js';
-import { Section } from './section.js';
 
 const KINDS = [
   { value: 'secret', label: 'A secret' },

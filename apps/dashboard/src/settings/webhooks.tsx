@@ -6,13 +6,13 @@ import { FARM_EVENTS, PROJECT_EVENTS, type Webhook, type WebhookEvent } from '#c
 import { useFarm } from '../farm/signed-in.js';
 import { Empty } from '../parts/empty.js';
 import { Loaded } from '../parts/loaded.js';
+import { Section } from '../parts/section.js';
 import { Status } from '../parts/status.js';
 import { Moment } from '../parts/time.js';
 import { Adding, type Entries } from './adding.js';
 import type { Handout } from './handout.js';
 import { type RowAction, RowActions } from './row-actions.js';
 import { Rows } from '../parts/rows.js';
-import { Section } from './section.js';
 
 const TONES = { pending: 'warn', delivered: 'good', abandoned: 'bad' } as const;
 const RECHECK_MS = 3000;

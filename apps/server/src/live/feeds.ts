@@ -7,10 +7,13 @@ import { channelOf, FrameBus, type LeaseNews } from './frame-bus.js';
 
 type Viewer = (news: LeaseNews) => void;
 
+/** A still screen is sent at each renewal, so an older frame is from a feed that has stalled. */
+const FRESH_MS = 2 * WATCH_RENEWAL_MS;
+
 interface Feed {
   viewers: Set<Viewer>;
   /** For a viewer who comes while the screen is still. */
-  newest?: LiveFrame;
+  newest?: { frame: LiveFrame; at: number };
   close(): void;
 }
 
@@ -32,7 +35,7 @@ export class Feeds {
   watch(lease: HeldLease, viewer: Viewer): () => void {
     const feed = this.feeds.get(lease.id) ?? this.open(lease);
     feed.viewers.add(viewer);
-    if (feed.newest) viewer({ frame: feed.newest });
+    if (feed.newest && performance.now() - feed.newest.at < FRESH_MS) viewer({ frame: feed.newest.frame });
     return () => {
       if (feed.viewers.delete(viewer) && feed.viewers.size === 0) feed.close();
     };
@@ -41,7 +44,7 @@ export class Feeds {
   private open(lease: HeldLease): Feed {
     const { hostId } = lease.device;
     const tell = (news: LeaseNews): void => {
-      if ('frame' in news) feed.newest = news.frame;
+      if ('frame' in news) feed.newest = { frame: news.frame, at: performance.now() };
       for (const viewer of feed.viewers) viewer(news);
     };
     const order = async (): Promise<void> => {

@@ -1,10 +1,11 @@
-import { Button, Group, Stack, Text, TextInput } from '@mantine/core';
-import { notifications } from '@mantine/notifications';
+import { Button, Group, Text } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
-import { type ReactNode, type SubmitEvent, useRef, useState } from 'react';
-import { type AdminOutcome, LIMITS } from '#contract';
+import { type ReactNode, useRef, useState } from 'react';
+import type { AdminOutcome } from '#contract';
+import { QuestionForm } from '../../parts/confirm.js';
+import { notify } from '../../parts/notify.js';
+import { Section } from '../../parts/section.js';
 import classes from '../fleet.module.css';
-import { Section } from '../panel.js';
 
 export interface Action {
   label: string;
@@ -16,40 +17,7 @@ export interface Action {
 }
 
 export function tellOutcome({ message }: AdminOutcome): void {
-  notifications.show({ message, closeButtonProps: { 'aria-label': 'Dismiss' } });
-}
-
-function Question({ action, onConfirm }: { action: Action; onConfirm: (note: string) => void }): ReactNode {
-  const [note, setNote] = useState('');
-  function onSubmit(event: SubmitEvent): void {
-    event.preventDefault();
-    onConfirm(note);
-  }
-  return (
-    <form onSubmit={onSubmit}>
-      <Stack gap="xs" mt="xs">
-        {action.warning && (
-          <Text role="alert" size="sm" c="var(--tone-bad)">
-            {action.warning}
-          </Text>
-        )}
-        {action.note && (
-          <TextInput
-            label={action.note === 'required' ? 'Note' : 'Note (optional)'}
-            required={action.note === 'required'}
-            withAsterisk={false}
-            maxLength={LIMITS.nameCharacters}
-            autoFocus
-            value={note}
-            onChange={(event) => setNote(event.target.value)}
-          />
-        )}
-        <Button type="submit" size="xs" color={action.warning && 'red.9'} style={{ alignSelf: 'flex-start' }}>
-          Confirm
-        </Button>
-      </Stack>
-    </form>
-  );
+  notify(message);
 }
 
 function ActionRow({ action, onStart }: { action: Action; onStart: () => void }): ReactNode {
@@ -76,7 +44,7 @@ function ActionRow({ action, onStart }: { action: Action; onStart: () => void })
           {isAsking ? 'Cancel' : action.label}
         </Button>
       </Group>
-      {isAsking && <Question action={action} onConfirm={start} />}
+      {isAsking && <QuestionForm consequence={action.warning} note={action.note} action="Confirm" onConfirm={start} />}
     </li>
   );
 }

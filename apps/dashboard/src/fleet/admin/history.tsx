@@ -4,10 +4,10 @@ import { type ReactNode, useState } from 'react';
 import { LIMITS } from '#contract';
 import { useFarm } from '../../farm/signed-in.js';
 import { Loaded } from '../../parts/loaded.js';
+import { Section } from '../../parts/section.js';
 import { Moment } from '../../parts/time.js';
 import { Reason } from '../condition.js';
 import classes from '../fleet.module.css';
-import { Section } from '../panel.js';
 
 const FIRST_ENTRIES = 20;
 

@@ -3,8 +3,8 @@ import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, type SubmitEvent, useState } from 'react';
 import type { Device, Enrolment } from '#contract';
 import { useFarm } from '../../farm/signed-in.js';
+import { Section } from '../../parts/section.js';
 import { tellOutcome } from '../admin/actions.js';
-import { Section } from '../panel.js';
 
 /** Nothing is chosen for a new phone, since it may be someone's own. */
 export function EnrolmentForm({ device: { id, name, enrolment, holder } }: { device: Device }): ReactNode {

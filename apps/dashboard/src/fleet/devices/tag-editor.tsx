@@ -4,7 +4,7 @@ import { X } from 'lucide-react';
 import { type ReactNode, type SubmitEvent, useRef, useState } from 'react';
 import type { Device, TagChange } from '#contract';
 import { useFarm } from '../../farm/signed-in.js';
-import { Section } from '../panel.js';
+import { Section } from '../../parts/section.js';
 
 export function TagEditor({ device: { id, tags } }: { device: Device }): ReactNode {
   const { client } = useFarm();

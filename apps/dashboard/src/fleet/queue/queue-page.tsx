@@ -4,10 +4,11 @@ import { type ReactNode, useState } from 'react';
 import type { Session } from '#contract';
 import { useFarm } from '../../farm/signed-in.js';
 import { Confirm, type Question } from '../../parts/confirm.js';
+import { endingQuestion } from '../../parts/ending.js';
 import { Loaded } from '../../parts/loaded.js';
 import { Page } from '../../parts/page.js';
+import { Section } from '../../parts/section.js';
 import classes from '../fleet.module.css';
-import { Section } from '../panel.js';
 import { counted } from '../words.js';
 import { SessionRow } from './session-row.js';
 
@@ -41,14 +42,7 @@ export function QueuePage(): ReactNode {
     select: ({ pages }) => pages.flatMap(({ items }) => items),
   });
 
-  function askToEnd({ id, owner, state }: Session): void {
-    const words =
-      state === 'queued'
-        ? { title: 'Cancel this request?', consequence: `${owner.name} loses this place in the queue.` }
-        : { title: 'End this session?', consequence: `${owner.name} loses its phones, which are then cleaned up.` };
-    const action = state === 'queued' ? 'Cancel the request' : 'End the session';
-    setQuestion({ ...words, action, onConfirm: () => ending.mutate(id) });
-  }
+  const askToEnd = (session: Session): void => setQuestion(endingQuestion(session, () => ending.mutate(session.id)));
 
   return (
     <Page title="Queue" summary="Who has this project’s phones, and who is next">
