@@ -147,6 +147,29 @@ describe('commands', () => {
     expect(phone.log.touches).toEqual([]);
   });
 
+  it("refuses a person's touch that waited while the agent acted, and not one that waited for their own", async () => {
+    const ada = { by: 'ada' };
+    const click = () => command(1, 'tap', { x: '50%', y: '50%', force: true }, ada);
+    const steps = [
+      { tool: 'tap', text: 'Settings' },
+      { tool: 'wait', seconds: 100 },
+    ];
+    async function clickBehind(changes) {
+      await command(1, 'press_button', { name: 'home' }, changes);
+      phone.log.clear();
+      const commandId = `long${commands}`;
+      void command(1, 'run', { steps }, { commandId, ...changes });
+      await until(() => phone.log.touches.length === 1);
+      const clicking = click();
+      // Its answer shows that the click has arrived, and waits.
+      await command(1, 'look', {}, { deadlineMs: 400 });
+      farm.socket.emit('cancel', { id: commandId });
+      return [(await clicking).code, phone.log.touches.length];
+    }
+    expect(await clickBehind({})).toEqual(['stale', 1]);
+    expect(await clickBehind(ada)).toEqual([undefined, 2]);
+  });
+
   it("hears of a pause between two commands, and not of another lease's", async () => {
     const oversight = { policy: DEFAULT_POLICY, policyRevision: 0, holdRevision: 1 };
     const pause = (epoch) =>

@@ -269,6 +269,20 @@ describe('in an app', () => {
     expect(await halts(1, enter, ['back'])).toEqual([false, true]);
   });
 
+  it("a person's forced tap is not repeated on another screen once it is allowed", async () => {
+    const { rig } = shared;
+    await rig.open('lab://twins');
+    const [{ frame }] = (await rig.call('look')).data.elements.filter(({ texts }) => texts[0] === 'Delete');
+    const target = { x: frame.x + frame.width / 2, y: frame.y + frame.height / 2 };
+    const click = () => rig.call('tap', { target, force: true }, { by: 'ada' });
+    expect((await click()).text).toMatch(NEEDS);
+    await rig.say('press_button', { name: 'home' });
+    rig.answer = () => 'allowed';
+    expect((await click()).code).toBe('stale');
+    expect(rig.taps()).toEqual([]);
+    expect((await click()).isError).toBe(false);
+  });
+
   it("a pause ends the agent's wait and stops its touches, while a person acts", async () => {
     const { rig } = shared;
     await rig.open('lab://twins');

@@ -5,7 +5,7 @@ import { held } from './refusal.js';
 import type { Arguments } from './tool-rules.js';
 import { Watchdog } from './watchdog.js';
 
-const WAITING_TOOLS = ['wait', 'wait_for'];
+export const WAITING_TOOLS = ['wait', 'wait_for'];
 /** Other keys, such as the volume's, do their work without the tree showing it. */
 const KEYS_THAT_MOVE = ['back', 'enter'];
 

@@ -4,7 +4,8 @@ import type { Call } from '../call.js';
 import type { Driver } from '../driver.js';
 import type { Hands, Phone } from '../phone.js';
 import { clearScreen } from '../touching/finding.js';
-import { acts, Conduct, type Deed } from './conduct.js';
+import { Aim } from './aim.js';
+import { acts, Conduct, type Deed, WAITING_TOOLS } from './conduct.js';
 import { Consent } from './consent.js';
 import { type Contact, contactsOf, describeContact, type Intent } from './intents.js';
 import { blocked, held, Unconfirmed } from './refusal.js';
@@ -18,6 +19,8 @@ type Concern = Objection & { contact: Contact };
 /** The call or replay that has the phone now. */
 interface Turn {
   call?: Call;
+  /** A person's tool and arguments. */
+  input?: string;
   interruption?: AbortController;
   first?: Deed['first'];
 }
@@ -31,6 +34,7 @@ function topicOf({ element, labels }: Contact, { app, alert }: Screen): unknown 
 export class Gate {
   private readonly conduct = new Conduct();
   private readonly consent = new Consent();
+  private readonly aim = new Aim();
   private turn: Turn = {};
   /** Rises with everything that is done to the phone, which voids the approvals that were asked for before. */
   private actions = 0;
@@ -68,11 +72,20 @@ export class Gate {
   ): Promise<CommandResult> {
     const interruption = new AbortController();
     const { actions } = this;
-    this.turn = { call, interruption };
+    const { eyes } = this.phone;
+    const before = eyes.latest?.fingerprint;
+    const input = call.by && acts(tool, args) ? JSON.stringify([tool, args]) : undefined;
+    this.turn = { call, input, interruption };
     // A script cannot be taken up again in its middle, so it waits for its approvals as a run's does.
     this.consent.begin(tool === 'replay' ? this.policy.approvalSeconds : undefined);
     const result = await answer({ ...call, signal: AbortSignal.any([call.signal, interruption.signal]) });
     const { open } = this.consent;
+    const hasWaitedOutChange = WAITING_TOOLS.includes(tool) && before !== eyes.latest?.fingerprint;
+    if (actions !== this.actions || hasWaitedOutChange) this.aim.noteMove(call);
+    if (call.by && input) {
+      if (open) this.aim.noteHeld(call.by, input, eyes.latest);
+      else this.aim.forgetHeld(call.by);
+    }
     if (open) {
       // Other tools do no more before their touch than bring its target into view.
       const isRepeatable = actions === this.actions || !['run', ...TYPING_TOOLS].includes(tool);
@@ -80,7 +93,7 @@ export class Gate {
       if (!isRepeatable && TYPING_TOOLS.includes(tool))
         result.text += '\nThe text was typed, so go on with press_button enter.';
     }
-    const deed = { tool, args, result, first: this.turn.first, after: this.phone.eyes.latest };
+    const deed = { tool, args, result, first: this.turn.first, after: eyes.latest };
     const halt = this.servesPerson ? undefined : this.conduct.review(deed);
     if (halt === undefined) return result;
     return {
@@ -163,7 +176,10 @@ export class Gate {
 
   private async clear(hands: Hands, screen: Screen, intent: Intent): Promise<void> {
     this.checkHold();
+    this.aim.checkNotOvertaken(hands.call);
     const concern = this.unblocked(screen, intent);
+    // With a concern, the approval itself is bound to the element.
+    if (!concern && !this.turn.first) this.aim.checkRepeat(hands.call, this.turn.input, screen);
     if (!concern || this.turn.call?.confirmationsGranted) return;
     const { contact, reason } = concern;
     const { refs } = this.phone;
