@@ -12,6 +12,8 @@ export interface Call {
   onStep?(this: void, step: PlayedStep): void;
   /** The person who calls by hand, and whom no pause or halt stops. */
   by?: string;
+  /** When it began to wait for its turn, from `performance.now()`. */
+  arrivedAt?: number;
   confirmationsGranted?: boolean;
 }
 

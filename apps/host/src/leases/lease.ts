@@ -138,6 +138,7 @@ export class Lease {
         signal,
         report: this.onlookers.tellCall(command, report),
         by,
+        arrivedAt: startedAt,
         onStep: (step) => this.parts.journal.record({ type: 'run_step', leaseId: this.grant.leaseId, by, step }),
       });
       // An onlooker must not take the news from the session, nor an answer that no one waits for.
