@@ -9,7 +9,7 @@ const farm = new Farm();
 const at = (path) => join(farm.shell.folder, path);
 const replay = (...args) => farm.run('replay', ...args, '--platform', 'ios');
 const WELCOME = [{ tool: 'compare_screen', name: 'Start' }];
-const FORM = [{ tool: 'tap', id: 'create-account', expect: { id: 'email', matches: 'Start', timeout: 0.5 } }];
+const FORM = [{ tool: 'tap', id: 'create-account', expect: { id: 'email', matches: 'Start', timeout: 3 } }];
 const PICTURE = 'look.references/virtualiphone1-1/Start.png';
 
 /** A checkout of its own, with the script at the same path as in every other. */

@@ -90,7 +90,7 @@ describeInBrowser('the live view', () => {
     await page.keyboard.press('ControlOrMeta+V');
     await until(async () => (await events('keys')).at(-1)?.value === 'Ada L');
     await button('Stop recording and save').press('Enter');
-    await page.getByText('Saved "by hand"').waitFor();
+    await page.getByText('Saved "by hand"').first().waitFor();
     expect((await farm.client.scripts.read('by hand')).source).toContain('create-account');
 
     await button('Back').press('Enter');
@@ -160,6 +160,7 @@ describeInBrowser('the live view', () => {
     // A person's own touch is held back too, and is done once they allow it.
     await page.goBack();
     await clickOn('confirm-delete');
+    await page.getByText('That needs an approval.').waitFor();
     await button('Allow').press('Enter');
     await touched('confirm-delete');
 

@@ -6,6 +6,12 @@ import { until } from '../support/shell.js';
 
 const PASSWORD = 'a long enough password';
 
+/** A menu or dialog moves the focus in a timer that it sets as it shows. Timers fire in order, so this one follows it. */
+async function focusSettled(overlay) {
+  await overlay.waitFor();
+  await overlay.page().evaluate('new Promise((resolve) => setTimeout(resolve))');
+}
+
 describeInBrowser('signing in and the settings', () => {
   const server = sharedServer();
   const browser = new Browser();
@@ -25,7 +31,10 @@ describeInBrowser('signing in and the settings', () => {
     await page.keyboard.press('Enter');
 
     await page.getByRole('button', { name: '<b>Tester</b>' }).press('Enter');
-    await page.getByRole('menuitem', { name: 'Sign out' }).press('Enter');
+    const signOut = page.getByRole('menuitem', { name: 'Sign out' });
+    await focusSettled(signOut);
+    // The old page may show the form too, before the new one has loaded.
+    await Promise.all([page.waitForEvent('load'), signOut.press('Enter')]);
     await page.getByRole('heading', { name: 'Sign in' }).waitFor();
     await page.goto(link.url);
     await page.getByRole('heading', { name: 'This link does not work' }).waitFor();
@@ -55,7 +64,9 @@ describeInBrowser('signing in and the settings', () => {
     const agent = new FarmClient({ url: server.url, token: await dialog.getByText(/^tpy_/).textContent() });
     expect((await agent.identity.me()).rights).toEqual(['view', 'use']);
     await press('Done');
+    await until(async () => (await dialog.count()) === 0);
     await press('Actions for <i>nightly</i>');
+    await focusSettled(page.getByRole('menuitem', { name: 'Revoke', exact: true }));
     await press('Revoke', 'menuitem');
     // A key could reach Cancel, which takes the focus a moment after the dialog shows.
     await dialog.getByRole('button', { name: 'Revoke', exact: true }).click();
@@ -71,6 +82,7 @@ describeInBrowser('signing in and the settings', () => {
 
     await page.goto('/settings/vault');
     await press('Store an entry');
+    await focusSettled(dialog.getByLabel('Name'));
     await dialog.getByLabel('Name').fill('staging');
     await dialog.getByLabel('Value').fill('not for the page');
     await dialog.getByLabel('Apps').fill('com.example.one, com.example.two');
