@@ -17,7 +17,12 @@ if (!mayMount) fs.rmdirSync(disk);
 
 function fill(leftBytes = 0) {
   const { bavail, bsize } = fs.statfsSync(disk);
-  fs.appendFileSync(ballast, Buffer.alloc(bavail * bsize - leftBytes));
+  try {
+    fs.appendFileSync(ballast, Buffer.alloc(bavail * bsize - leftBytes));
+  } catch (error) {
+    // A running farm may have taken some of the room meanwhile, and the disk is then just as full.
+    if (error.code !== 'ENOSPC') throw error;
+  }
 }
 const makeRoom = () => fs.rmSync(ballast, { force: true });
 

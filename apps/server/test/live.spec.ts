@@ -70,8 +70,14 @@ test('each viewer gets the bytes that the host sent, and a stalled one only the 
   await until(() => stalled.frames.includes('39'));
   expect(stalled.frames).toEqual(['0', '1', '2', '39']);
 
-  const late = await watch(session);
-  expect(await until(() => late.frames[0])).toBe('39');
+  // The newest frame is kept only briefly, so a viewer who came too late for it tries again.
+  const late = await until(async () => {
+    await host.show('39');
+    const viewer = await watch(session);
+    await server.session(session);
+    return viewer.frames.length > 0 && viewer;
+  });
+  expect(late.frames[0]).toBe('39');
   host.close();
   await until(() => late.frames.includes('away'));
 });
@@ -125,12 +131,13 @@ withRedis('frames and captions cross to a viewer on another copy', async () => {
   // As a host does, it answers each order with its screen.
   host.socket.on('watch', () => void host.show('still'));
   await until(() => viewers.every(({ frames }) => frames.includes('still')));
+  // A later frame could take the place of one that waits to be sent.
+  host.socket.off('watch');
 
   host.frames.emit('caption', host.watched[0], { by: 'agent', state: 'done', text: 'Tapped.' });
   await host.show('moved');
   await until(() => viewers.every(({ frames }) => frames.includes('moved')));
   expect(viewers.map(({ captions }) => captions)).toEqual([['Tapped.'], ['Tapped.']]);
-  host.socket.off('watch');
   await other.stop();
   expect(other.log).toBe('');
 });
