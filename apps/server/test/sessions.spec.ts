@@ -150,6 +150,7 @@ describe('leases', () => {
   test('a phone goes to the next in line only after its clean-up', async () => {
     const host = await ScriptedHost.join(server, 'shared');
     const first = openedSessionSchema.parse(await server.lease('shared', { wait: 0 }));
+    await server.session(first, '?wait=60');
     const [second, third] = [await server.lease('shared', { wait: 0 }), await server.lease('shared', { wait: 0 })];
     expect([second, third]).toMatchObject([1, 2].map((position) => ({ state: 'queued', position, devices: [] })));
     expect((await server.call(third, 'look')).text).toMatch(/^Error busy: Queued, number 2 in line\. .*in use: shared/);
@@ -167,7 +168,7 @@ describe('leases', () => {
 
     finishCleanUp({ done: true });
     expect((await server.session(second, '?wait=60')).state).toBe('active');
-    expect((await server.session(third)).position).toBe(1);
+    await until(async () => (await server.session(third)).position === 1);
     await server.call(second, 'look');
     expect([host.releases[0].epoch, ...host.commands.map(({ epoch }) => epoch)]).toEqual([1, 2]);
   });
@@ -178,6 +179,8 @@ describe('leases', () => {
     host.onRelease = () => host.register([locked]).then(() => ({ done: true }));
     await server.end(await server.lease('sick'));
     await until(async () => (await server.device('sick')).state === 'unhealthy');
+    // A release may come twice.
+    host.onRelease = () => ({ done: true });
     const waiting = await server.lease('sick', { wait: 0 });
     expect(waiting.reason).toMatch(/^sick is unhealthy: It is locked/);
     await host.register([phone('sick')]);

@@ -169,6 +169,7 @@ withRealServices('while a service is away', () => {
     for (let round = 0; round < 5; round++) {
       const enrol = () => ask('POST', 'devices/unqueued/enrol', { mode: 'dedicated' });
       const asking = Promise.all([ask('GET', 'devices'), ask('GET', 'runs'), enrol(), enrol()]);
+      await until(() => statuses.has(200));
       await sleep(100);
       cables.DATABASE_URL.cut();
       await asking;
@@ -210,12 +211,16 @@ withRealServices('with two copies', () => {
 
     await holder.end(session);
     await until(async () => (await other.device('far')).state === 'ready');
+    await until(async () => (await other.call(session, 'tools')).code === 'session_ended');
     expect([(await other.call(session, 'look')).code, host.commands.length]).toEqual(['session_ended', 2]);
   });
 
   test('runs sent to both take turns on one phone, each script once', async () => {
     const host = await ScriptedHost.join(holder, 'shared');
-    const runs = await Promise.all([holder, other, holder, other, other].map((copy) => submit(copy, 'shared', 3)));
+    const runs = [];
+    host.onOrder = (order) => until(() => runs.length === 5).then(() => host.finish(order));
+    // One by one: a run gives its phone up to an older request that was stored after its own.
+    for (const copy of [holder, other, holder, other, other]) runs.push(await submit(copy, 'shared', 3));
     const attempts = (await Promise.all(runs.map((run) => other.finished(run)))).flatMap((run) => run.attempts);
     expect(attempts.map(({ state }) => state)).toEqual(Array(15).fill('passed'));
     expect(host.orders.map(({ epoch }) => epoch)).toEqual([1, 2, 3, 4, 5].flatMap((epoch) => [epoch, epoch, epoch]));
