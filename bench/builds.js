@@ -15,6 +15,8 @@ import { freshServices } from '../test/support/services.js';
 import { startFarm, TAPYARD, until } from './farm.js';
 
 const MB = 1_000_000;
+/** The virtual Android phone has 512 MiB of storage in all. */
+const MOST_MB = { ios: Infinity, android: 200 };
 const PROCESSES = { CLI: 'replay', server: 'server', host: 'host' };
 const sizes = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [50, 500];
 const folder = mkdtempSync(join(tmpdir(), 'tapyard-builds-'));
@@ -70,7 +72,7 @@ process.env.NODE_OPTIONS = `--import ${new URL('memory-probe.js', import.meta.ur
 try {
   console.log(`Peak memory in MB, with builds stored in ${process.env.TAPYARD_TEST_S3_URL ? 'S3' : 'a folder'}`);
   for (const platform of Object.keys(BUILDS)) {
-    for (const megabytes of sizes) console.log(await measure(platform, megabytes));
+    for (const megabytes of sizes) console.log(await measure(platform, Math.min(megabytes, MOST_MB[platform])));
   }
 } finally {
   rmSync(folder, { recursive: true, maxRetries: 5 });
