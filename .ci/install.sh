@@ -35,7 +35,9 @@ install_services() {
 
 install_tools() {
   install_services
-  debian_packages adb chromium
+  debian_packages adb
+  # Ubuntu has it only as a snap, and GitHub's runners bring their own.
+  command -v chromium >/dev/null || debian_packages chromium
   conda_program docker-compose docker-compose
   COMPOSE_BIN="$TOOLS_DIR/docker-compose/bin/docker-compose"
   conda_program kubernetes-helm helm
